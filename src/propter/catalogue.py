@@ -1,0 +1,53 @@
+"""`examples`: the files that come with propter."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from propter.documents.tree import read_document
+from propter.errors import choose
+from propter.files import bundled
+from propter.results import ResultList, Row
+
+_PACKAGE = Path(__file__).parent
+_FOLDERS = {
+    "scene": _PACKAGE / "physics" / "gallery",
+    "speaker": _PACKAGE / "language" / "speakers",
+    "lexicon": _PACKAGE / "language" / "lexicons",
+}
+
+
+@dataclass(frozen=True)
+class Example:
+    kind: str
+    name: str
+    path: Path
+
+
+class Examples(ResultList[Example]):
+    def rows(self) -> list[Row]:
+        return [
+            {"kind": each.kind, "name": each.name}
+            | {"description": read_document(each.path).content["description"]}
+            for each in self
+        ]
+
+    def text(self, name: str) -> str:
+        """An example's file. Where kinds share a name, write `lexicon/paper`."""
+        paths = {f"{each.kind}/{each.name}": each.path for each in self}
+        paths |= {each.name: each.path for each in reversed(self.items)}
+        return paths[choose("example", name, paths)].read_text(encoding="utf-8")
+
+
+def examples() -> Examples:
+    """The bundled files. Any command takes their names in place of a path.
+
+    >>> "launch" in [example.name for example in examples()]
+    True
+    """
+    return Examples(
+        tuple(
+            Example(kind, name, path)
+            for kind, folder in _FOLDERS.items()
+            for name, path in bundled(folder).items()
+        )
+    )

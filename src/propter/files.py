@@ -1,0 +1,73 @@
+"""Reading input within limits, and writing output whole or not at all."""
+
+import os
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from propter.errors import InputError, choose
+
+Location = str | os.PathLike[str]
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
+    if len(content) > limit:
+        raise InputError(f"{path}: larger than the limit of {limit // 2**20} MB. Split the file.")
+    return content
+
+
+def bundled(folder: Path) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+
+
+def bundled_or_path(source: Location, folder: Path, kind: str) -> Path:
+    """The file that a user means: their own if it exists, else the bundled one of that name."""
+    path = Path(source)
+    if path.is_file() or path.suffix or len(path.parts) != 1:
+        return path
+    known = bundled(folder)
+    return known[choose(f"file or bundled {kind}", path.name, known)]
+
+
+def check_output(path: Path, formats: Collection[str], force: bool) -> str:
+    """Refuse an output that cannot or should not be written. Return its extension."""
+    extension = path.suffix.lower()
+    if extension not in formats:
+        raise InputError(
+            f"{path}: cannot write this result as {extension or 'a file with no extension'}. "
+            f"End the name in one of: {', '.join(formats)}."
+        )
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: there is no folder {path.parent}. Create it first.")
+    if path.is_dir():
+        raise InputError(f"{path}: is a folder. Name a file.")
+    if not force and path.exists() and path.stat().st_size:
+        raise InputError(f"{path}: already exists. Choose another name, or pass --force.")
+    return extension
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a hidden draft beside `path`, which takes its place only once it is complete."""
+    path = path.resolve()
+    draft = path.with_name(f".{os.urandom(6).hex()}.partial{path.suffix}")
+    try:
+        yield draft
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        if path.exists():
+            draft.chmod(path.stat().st_mode)
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(
+            f"{path}: cannot be written ({error.strerror or error}). "
+            "Free some space, or choose another folder."
+        ) from None
+    finally:
+        if draft.exists():
+            draft.unlink()

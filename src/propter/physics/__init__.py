@@ -1,0 +1,1 @@
+"""Scenes and the rollout engine. Nothing here knows of causes."""

@@ -1,0 +1,73 @@
+"""Doors and buttons: parts of infinite mass that slide to a goal and stop."""
+
+from propter.physics.kernel.jit import exact, inlined
+from propter.physics.kernel.records import BUTTON, DOOR, SHARED, Record, Records
+
+
+@inlined
+def _place(part: Record, state: Record, lane: int) -> float:
+    return float(state.x[lane] * part.axis_x + state.y[lane] * part.axis_y)
+
+
+@inlined
+def _velocity(part: Record, state: Record, lane: int) -> float:
+    return float(state.vx[lane] * part.axis_x + state.vy[lane] * part.axis_y)
+
+
+@inlined
+def _arrived(part: Record, state: Record, lane: int) -> bool:
+    velocity = _velocity(part, state, lane)
+    past = _place(part, state, lane) - float(state.goal[lane])
+    return (velocity != 0.0) & (velocity * past >= 0.0)
+
+
+@exact
+def _send(part: Record, state: Record, lane: int, goal: float, direction: float) -> None:
+    speed = direction * part.speed if direction * (goal - _place(part, state, lane)) > 0 else 0.0
+    state.vx[lane], state.vy[lane] = speed * part.axis_x, speed * part.axis_y
+    state.goal[lane] = goal
+    state.top_speed = part.speed
+
+
+@exact
+def press(index: int, lane: int, parts: Records, states: Records) -> None:
+    """Push a button in and send its door on its way. A door that would pass shut stops there."""
+    button = parts[index]
+    _send(button, states[index], lane, button.pressed, 1.0)
+    door, state = parts[button.door], states[button.door]
+    direction = 1.0 if button.door_goal > door.shut else -1.0
+    latch = door.shut - direction * door.latch
+    passes_shut = direction * (latch - _place(door, state, lane)) > 0.0
+    _send(door, state, lane, latch if passes_shut else button.door_goal, direction)
+
+
+@exact
+def _stop(index: int, lane: int, rules: Record, parts: Records, states: Records) -> None:
+    part, state = parts[index], states[index]
+    state.vx[lane] = state.vy[lane] = 0.0
+    if part.kind == DOOR and abs(state.goal[lane] - part.shut) <= part.latch + 1e-9:
+        for other in range(rules.bodies, rules.moving):
+            if parts[other].kind == BUTTON and parts[other].door == index:
+                _send(parts[other], states[other], lane, parts[other].released, -1.0)
+
+
+@exact
+def stop_on_arrival(
+    index: int, batch: Record, rules: Record, parts: Records, states: Records
+) -> None:
+    """Stop a door or button that has reached its goal. A door that shuts releases its buttons."""
+    part, state = parts[index], states[index]
+    first, last = SHARED, SHARED + 1
+    if state.spread:
+        moving = arrived = 0
+        for lane in range(batch.active):
+            moving += _velocity(part, state, lane) != 0.0
+            arrived += _arrived(part, state, lane)
+        first, last = 0, batch.active if arrived else 0
+    else:
+        moving = _velocity(part, state, SHARED) != 0.0
+    if not moving:
+        state.top_speed = 0.0
+    for lane in range(first, last):
+        if _arrived(part, state, lane):
+            _stop(index, lane, rules, parts, states)

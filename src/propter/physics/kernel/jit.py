@@ -1,0 +1,30 @@
+"""How the kernel's functions are compiled."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Python allocates every array, so the kernel needs no reference counting.
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    return cast(Function, register_jitable(**OPTIONS, **options)(function))
+
+
+def exact(function: Function) -> Function:
+    """Compile with IEEE arithmetic. The function stays callable from Python."""
+    return _compile(function, fastmath=False)
+
+
+def inlined(function: Function) -> Function:
+    """Compile into each caller, which a loop needs in order to vectorise."""
+    return _compile(function, fastmath=False, forceinline=True)
+
+
+def fused(function: Function) -> Function:
+    """Like `inlined`, with fused multiply-adds: for results whose last bit does not matter."""
+    return _compile(function, fastmath={"contract"}, forceinline=True)

@@ -1,0 +1,103 @@
+"""From a file, a bundled name or Python objects to checked scenes."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from propter.documents.forms import validate
+from propter.documents.tree import Document, Steps, field_name, read_document
+from propter.errors import choose, suggest
+from propter.files import Location, bundled_or_path
+from propter.physics import lab
+from propter.physics.checks import check_scene
+from propter.physics.scene import GROUPS, Scene
+
+SceneSource = Location | Scene | Mapping[str, Any] | Iterable[Scene | Mapping[str, Any]]
+GALLERY = Path(__file__).with_name("gallery")
+
+
+def load_scenes(source: SceneSource, scene: str | Iterable[str] | None = None) -> list[Scene]:
+    """Read and check scenes, all of them or those named.
+
+    `source` is a YAML file, a JSON trial list, the name of a bundled scene, or scenes in memory.
+
+    >>> [scene.target for scene in load_scenes("launch")]
+    ['B']
+    """
+    return scenes_in(open_scenes(source), scene)
+
+
+def open_scenes(source: SceneSource) -> Document:
+    if isinstance(source, Scene | Mapping):
+        return Document("scene", source)
+    if isinstance(source, Iterable) and not isinstance(source, str):
+        return Document("scenes", list(source))
+    return read_document(bundled_or_path(source, GALLERY, "scene"))
+
+
+def scenes_in(document: Document, wanted: str | Iterable[str] | None = None) -> list[Scene]:
+    content, steps = document.content, ()
+    if isinstance(content, dict) and [field_name(str(key)) for key in content] == ["scenes"]:
+        content, steps = next(iter(content.values())), ("scenes",)  # type: ignore[assignment]
+    entries: list[tuple[Steps, Any, str]]
+    if isinstance(content, list):
+        entries = [((*steps, index), entry, str(index + 1)) for index, entry in enumerate(content)]
+    else:
+        entries = [(steps, content, Path(document.source).stem)]
+    if not entries:
+        document.report((), "holds no scene. Add one.")
+
+    scenes: dict[str, Scene] = {}
+    for position, (place, entry, default_name) in enumerate(entries):
+        if scene := _read_scene(document, place, entry, position, default_name):
+            if str(scene.name) in scenes:
+                document.report(place, f"two scenes are named {scene.name!r}. Rename one.")
+            scenes[str(scene.name)] = scene
+    document.raise_problems()
+    if not wanted:
+        return list(scenes.values())
+    names = [wanted] if isinstance(wanted, str) else wanted
+    return [scenes[choose("scene", str(name), scenes)] for name in dict.fromkeys(names)]
+
+
+def _read_scene(
+    document: Document, place: Steps, entry: Any, position: int, default_name: str
+) -> Scene | None:
+    if lab.is_trial(entry):
+        heading = f"trial {lab.trial_name(entry, position)}: "
+    else:
+        own = entry.get("name") if isinstance(entry, Mapping) else getattr(entry, "name", None)
+        heading = f"scene {own or default_name}: " if place else ""
+    faults: list[Steps] = []
+
+    def report(steps: Steps, message: str) -> None:
+        faults.append(steps)
+        document.report((*place, *steps), heading + message)
+
+    if lab.is_trial(entry):
+        entry = lab.from_trial(entry, position, report)
+    faults.clear()
+    scene = validate(Scene, entry, report)
+    unreadable = {str(steps[1]) for steps in faults if len(steps) > 1 and steps[0] in GROUPS}
+    sound = scene or _sound_part(entry, faults)
+    for steps, message in check_scene(sound, unreadable) if sound else ():
+        report(steps, message)
+    if scene and scene.name is None:
+        return scene.model_copy(update={"name": default_name})
+    return scene
+
+
+def _sound_part(entry: Any, faults: list[Steps]) -> Scene | None:
+    """The scene without its faulty parts, so that the rest can be checked in the same pass."""
+    if not isinstance(entry, Mapping):
+        return None
+    keys = {field_name(str(key)): value for key, value in entry.items()}
+    for steps in filter(None, faults):
+        key = str(steps[0])
+        if key in GROUPS and len(steps) > 1 and isinstance(keys.get(key), Mapping):
+            keys[key] = {name: part for name, part in keys[key].items() if name != steps[1]}
+        elif key in (*GROUPS, "arena", "exit") or suggest(key, GROUPS).startswith("Did you"):
+            return None  # what is left would be another scene, with problems of its own
+        else:
+            keys.pop(key, None)
+    return validate(Scene, keys, lambda steps, message: None)
