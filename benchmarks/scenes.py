@@ -1,0 +1,40 @@
+"""Whole commands on scenes: the published study, and random scenes of several sizes."""
+
+import json
+import tempfile
+from pathlib import Path
+
+from common import command, data, hardware
+from random_trials import random_trials
+
+
+def main():
+    study = data("language-2020/experiment_trials.json")
+    noises = [part for level in range(5, 17) for part in ("--noise", level / 10)]
+    print(hardware())
+    print("| Command | Seconds | MB |\n|---|--:|--:|")
+
+    def show(name, *arguments, **options):
+        seconds, megabytes = command(*arguments, **options)
+        print(f"| {name} | {seconds:.2f} | {megabytes:.0f} |")
+
+    with tempfile.TemporaryDirectory() as folder:
+
+        def saved(count, **kind):
+            path = Path(folder, "trials.json")
+            path.write_text(json.dumps(random_trials(count, seed=11, **kind)))
+            return path
+
+        show("`--help`", "--help")
+        show("first `explain`, which compiles", "explain", repeats=1, NUMBA_CACHE_DIR=folder)
+        show("`explain`, one scene", "explain")
+        show("`explain`, the 32 published scenes", "explain", study)
+        show("`aspects`, the whole study", "aspects", study, *noises)
+        show("the same, one worker", "aspects", study, *noises, "--workers", 1)
+        show("`aspects`, 32 scenes, 100,000 samples", "aspects", study, "--samples", 100_000)
+        show("`explain`, 1,000 three-ball scenes", "explain", saved(1000, balls=3, door=True))
+        show("`explain`, one ten-ball scene", "explain", saved(1, balls=10))
+
+
+if __name__ == "__main__":
+    main()

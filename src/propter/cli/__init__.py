@@ -1,0 +1,42 @@
+"""The command line. Each command parses, calls the function of its name, and prints."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from propter.errors import InputError
+
+_BAD_INPUT, _INTERRUPTED, _CLOSED_PIPE = 2, 130, 141
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    from cyclopts import CycloptsError
+
+    from propter.cli.app import app
+
+    try:
+        app(arguments, exit_on_error=False, print_error=False, result_action="return_value")
+    except InputError as error:
+        print(f"error: {error}".replace("\n", "\nerror: "), file=sys.stderr)
+        return _BAD_INPUT
+    except CycloptsError as error:
+        print(f"error: {error} See --help.", file=sys.stderr)
+        return _BAD_INPUT
+    return 0
+
+
+def main() -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        status = run()
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr, flush=True)
+        os._exit(_INTERRUPTED)  # a normal exit would wait for the workers' current jobs
+    except BrokenPipeError:
+        os._exit(_CLOSED_PIPE)
+    sys.exit(status)

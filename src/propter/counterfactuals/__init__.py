@@ -1,0 +1,1 @@
+"""What made a difference: the aspects of causation, over any world."""

@@ -1,0 +1,151 @@
+"""The aspects of causation (Beller et al. 2020; Gerstenberg et al. 2021), each defined once."""
+
+import zlib
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from propter.counterfactuals.alternatives import Alternatives
+from propter.counterfactuals.world import Draws, Runs, World
+
+HOW_SAMPLES = 24
+HOW_NUDGE = 0.01
+ROBUST_NUDGE = 10.0
+_SAME_ENDING = 1e-9
+
+Values = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What is known of a world before any noisy sample."""
+
+    world: World
+    outcome: bool
+    detail: NDArray[np.float64] | None
+    alternatives: Alternatives
+
+    @classmethod
+    def of(cls, world: World) -> "Facts":
+        actual = world.run(Draws(range(1), need="detail"))
+        return cls(world, bool(actual.outcome[0]), actual.detail, world.alternatives())
+
+
+class Sampler:
+    """One block of samples of a world. A counterfactual that recurs is run once."""
+
+    def __init__(self, facts: Facts, samples: range, seed: int, noise: float) -> None:
+        self.facts, self.world = facts, facts.world
+        self.samples, self.seed, self.noise = samples, seed, noise
+        self.everything = frozenset([*self.world.candidates, self.world.target])
+        self._runs: dict[Hashable, Runs] = {}
+
+    def run(
+        self,
+        removed: Iterable[str] = (),
+        *,
+        unsure: Iterable[str] | None = None,
+        perturbed: Iterable[str] = (),
+        size: float = 0.0,
+        need: Literal["outcome", "faithful", "detail"] = "outcome",
+        stream: int = 0,
+    ) -> Runs:
+        """Runs in different streams get independent random numbers."""
+        removed, perturbed = frozenset(removed), frozenset(perturbed)
+        unsure = (self.everything if unsure is None else frozenset(unsure)) - removed
+        key = (removed, unsure, perturbed, size, need, stream)
+        if key not in self._runs:
+            seed = zlib.crc32(f"{self.seed}/{stream}".encode())
+            world = self.world.remove(*removed).perturb(*sorted(perturbed), size=size)
+            self._runs[key] = world.run(Draws(self.samples, seed, self.noise, unsure, need))
+        return self._runs[key]
+
+    def as_actual(self, runs: Runs) -> Values:
+        return np.asarray(np.asarray(runs.outcome, bool) == self.facts.outcome)
+
+    def ends_elsewhere(self, runs: Runs) -> Values:
+        if runs.detail is None or self.facts.detail is None:
+            return ~self.as_actual(runs)
+        moved = np.abs(np.asarray(runs.detail) - self.facts.detail) > _SAME_ENDING
+        return np.asarray(moved.reshape(len(self.samples), -1).any(axis=1))
+
+    def others(self, candidate: str) -> frozenset[str]:
+        return self.everything - {candidate, self.world.target}
+
+
+def whether(sampler: Sampler, candidate: str) -> Values:
+    """Without the candidate, the outcome differs."""
+    return ~sampler.as_actual(sampler.run([candidate]))
+
+
+def how(sampler: Sampler, candidate: str) -> Values:
+    """A tiny change to the candidate changes exactly how things end."""
+    return sampler.ends_elsewhere(sampler.run(perturbed=[candidate], size=HOW_NUDGE, need="detail"))
+
+
+def _suffices_without(
+    sampler: Sampler, candidate: str, rivals: frozenset[str], match_events: bool
+) -> Values:
+    target = sampler.world.target
+    need: Literal["faithful", "outcome"] = "faithful" if match_events else "outcome"
+    alone = sampler.run(rivals, unsure=[candidate, target], need=need, stream=1)
+    counts = sampler.as_actual(alone)
+    if match_events and alone.faithful is not None:
+        counts = counts & alone.faithful
+    if not counts.any():
+        return counts
+    return counts & ~sampler.as_actual(sampler.run(rivals | {candidate}, unsure=[target]))
+
+
+def sufficient(sampler: Sampler, candidate: str) -> Values:
+    """Without the alternatives, the candidate makes the difference, by events that happened."""
+    rivals = sampler.facts.alternatives.names - {candidate}
+    return _suffices_without(sampler, candidate, rivals, match_events=True)
+
+
+def sufficient_alone(sampler: Sampler, candidate: str) -> Values:
+    """The 2021 sufficiency: without every other candidate, and by any events."""
+    return _suffices_without(sampler, candidate, sampler.others(candidate), match_events=False)
+
+
+def difference(sampler: Sampler, candidate: str) -> Values:
+    """Without the candidate, things end at least a little differently."""
+    runs = sampler.run([candidate], unsure=sampler.others(candidate), need="detail")
+    return sampler.ends_elsewhere(runs)
+
+
+def robust(sampler: Sampler, candidate: str) -> Values:
+    """With the other candidates placed a little differently, it still makes the difference."""
+    others = sampler.others(candidate)
+    present = sampler.run(perturbed=others, size=ROBUST_NUDGE, stream=1)
+    absent = sampler.run([candidate], perturbed=others, size=ROBUST_NUDGE)
+    return np.asarray(sampler.as_actual(present) & ~sampler.as_actual(absent))
+
+
+def moving(facts: Facts, candidate: str) -> bool:
+    return facts.world.is_moving(candidate)
+
+
+def direct(facts: Facts, candidate: str) -> bool:
+    return facts.world.is_direct(candidate)
+
+
+def unique(facts: Facts, candidate: str) -> bool:
+    """The candidate acts directly on the target, and no alternative does."""
+    rivals = facts.alternatives.names - {candidate}
+    return direct(facts, candidate) and not any(direct(facts, rival) for rival in rivals)
+
+
+Sampled = Callable[[Sampler, str], Values]
+NOISY: dict[str, Sampled] = {
+    each.__name__: each for each in (whether, sufficient, sufficient_alone, difference, robust)
+}
+NUDGED: dict[str, Sampled] = {"how": how}
+EXACT: dict[str, Callable[[Facts, str], bool]] = {
+    each.__name__: each for each in (moving, direct, unique)
+}
+CORE = ("whether", "how", "sufficient", "moving")
+ASPECTS = tuple(dict.fromkeys([*CORE, *NUDGED, *NOISY, *EXACT]))

@@ -1,0 +1,94 @@
+"""What a world must do for its causes to be measured: run, remove and perturb."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Literal, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from propter.counterfactuals.alternatives import Alternatives, search_alternatives
+
+
+class Draws(NamedTuple):
+    """A request for samples. Equal requests must get equal answers.
+
+    A world may ignore `unsure` and `need`: the first narrows where noise goes, and the second
+    lets it skip work.
+    """
+
+    samples: range
+    seed: int = 0
+    noise: float = 0.0
+    unsure: frozenset[str] | None = None
+    need: Literal["outcome", "faithful", "detail"] = "outcome"
+
+    def generator(self) -> np.random.Generator:
+        return np.random.default_rng([self.seed, self.samples.start])
+
+
+@dataclass(frozen=True)
+class Runs:
+    """One entry for each sample.
+
+    `outcome`: whether the effect came about.
+    `detail`: numbers that say how it ended, such as where or when.
+    `faithful`: whether everything that happened in the sample also actually happened.
+    """
+
+    outcome: NDArray[np.bool_]
+    detail: NDArray[np.float64] | None = None
+    faithful: NDArray[np.bool_] | None = None
+
+
+class World(ABC):
+    """Something that happened, and that can be run again with changes.
+
+    A subclass sets `candidates` and implements `run`, which honours `removed` and `perturbed`.
+    """
+
+    name: str = "world"
+    candidates: Sequence[str]
+    target: str = "the target"
+    outcome_words: str = "succeed"
+    removed: frozenset[str] = frozenset()
+    perturbed: Mapping[str, float] = MappingProxyType({})
+
+    @abstractmethod
+    def run(self, draws: Draws) -> Runs:
+        """Sample the world as changed. With no noise and no change, this is what happened."""
+
+    def remove(self, *names: str) -> Self:
+        changed = copy.copy(self)
+        changed.removed = self.removed.union(names)
+        return changed
+
+    def perturb(self, *names: str, size: float) -> Self:
+        """Let the candidates start differently, by a random amount of about `size`."""
+        changed = copy.copy(self)
+        changed.perturbed = {**self.perturbed, **dict.fromkeys(names, size)}
+        return changed
+
+    def settle(self) -> tuple[bool, Collection[str]]:
+        """The outcome without noise, and the candidates whose removal could change anything."""
+        present = [name for name in self.candidates if name not in self.removed]
+        return bool(self.run(Draws(range(1))).outcome[0]), present
+
+    def alternatives(self) -> Alternatives:
+        """The candidates that, under some set of removals, bring the actual outcome about."""
+        return search_alternatives(self.candidates, lambda names: self.remove(*names).settle())
+
+    def label(self, name: str) -> str:
+        """What sentences call a candidate or the target."""
+        return name
+
+    def is_moving(self, candidate: str) -> bool:
+        """Whether the candidate was doing something, and not just being there."""
+        return True
+
+    def is_direct(self, candidate: str) -> bool:
+        """Whether the candidate acted on the target with nothing in between."""
+        return False

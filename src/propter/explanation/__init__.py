@@ -1,0 +1,1 @@
+"""From a world to its aspects, its ranked causes and their sentences."""

@@ -1,0 +1,1 @@
+"""In which words: meanings, pragmatic speakers and listeners, and sentences."""

@@ -1,0 +1,28 @@
+description: The meanings of Beller, Bennett and Gerstenberg (2020).
+parameters:
+  rho: {value: 0.5}    # how much being a how-cause counts against "made no difference"
+  sigma: {value: 0.4}  # how true "caused" can be of something at rest
+let:
+  decisive: whether or sufficient
+  a_cause: decisive and how and (moving or sigma)
+words:
+  caused:
+    means: a_cause / max(1, total(a_cause))
+    says: "{cause} caused {target} to {do}"
+    says_if_not: "{cause} prevented {target} from {doing}"
+    also: [cause]
+  enabled:
+    means: decisive
+    says: "{cause} enabled {target} to {do}"
+    says_if_not: "{cause} indirectly prevented {target} from {doing}"
+    also: [enable]
+  affected:
+    means: how
+    says: "{cause} affected {target's} {doing}"
+    says_if_not: "{cause} affected how {target} failed to {do}"
+    also: [affect]
+  no_difference:
+    means: not decisive and not (rho and how)
+    says: "{cause} made no difference to {target's} {doing}"
+    says_if_not: "{cause} made no difference to whether {target} {did}"
+    also: [made no difference, didn't affect, did not affect]

@@ -1,0 +1,118 @@
+"""A speaker: a lexicon, a way to choose among its words, and a fixed context of scenes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import Field
+
+from propter import defaults
+from propter.counterfactuals.measure import MOST_NOISE, Aspects
+from propter.documents.forms import AnyCase, Form, Name, validated
+from propter.documents.tree import Document, Steps, field_name, read_document
+from propter.errors import suggest
+from propter.files import Location, bundled_or_path
+from propter.language.lexicon import Array, Lexicon, lexicon_in, lexicon_problems, load_lexicon
+from propter.language.rsa import Reasoning, Rule, reason
+
+_FOLDER = Path(__file__).with_name("speakers")
+Total = Annotated[float, Field(ge=0)]
+
+
+class Speaker(Form):
+    """`context[k][word]` is the sum, over the context's scenes, that listener k divides by."""
+
+    version: Literal[1] = 1
+    name: Name = "speaker"
+    description: str | None = None
+    rule: Annotated[Rule, AnyCase] = "power"
+    depth: Annotated[int, Field(ge=0, le=100)] = 2
+    optimality: Annotated[float, Field(gt=0, le=1e6)] = 1.5
+    noise: Annotated[float, Field(ge=0, le=MOST_NOISE)] = defaults.NOISE
+    parameters: dict[Name, float] = Field(default_factory=dict)
+    costs: dict[Name, float] = Field(default_factory=dict)
+    context: tuple[dict[Name, Total], ...] = ()
+    lexicon: Lexicon
+
+    @property
+    def words(self) -> list[str]:
+        return list(self.lexicon.words)
+
+    def meanings(self, candidates: Sequence[Aspects]) -> Array:
+        """Candidate x word, for all the candidates of one scene."""
+        aspects = {
+            name: np.array([each.values[name] for each in candidates], float)
+            for name in self.lexicon.aspects
+        }
+        present = np.ones(len(candidates))
+        return np.stack(self.lexicon.meanings(aspects, self.parameters, present), axis=-1)
+
+    def reason(self, meanings: Array, prior: ArrayLike | None = None) -> Reasoning:
+        """Reason about each row of meanings on its own, against the fixed context."""
+        context = [[level[word] for word in self.words] for level in self.context]
+        return self.reason_within(meanings, self.optimality, prior, context)
+
+    def reason_within(
+        self,
+        meanings: Array,
+        optimality: ArrayLike,
+        prior: ArrayLike | None = None,
+        context: Sequence[ArrayLike] | None = None,
+    ) -> Reasoning:
+        """Reason with the rows of meanings as each other's context, unless one is given."""
+        costs = [self.costs.get(word, 0.0) for word in self.words]
+        return reason(
+            meanings,
+            optimality,
+            depth=self.depth,
+            rule=self.rule,
+            costs=costs,
+            prior=prior,
+            context=context,
+        )
+
+
+def _problems(speaker: Speaker) -> Iterator[tuple[Steps, str]]:
+    for steps, message in lexicon_problems(speaker.lexicon):
+        yield ("lexicon", *steps), message
+    named: Mapping[str, tuple[Mapping[str, float], Sequence[str]]] = {
+        "parameters": (speaker.parameters, list(speaker.lexicon.parameters)),
+        "costs": (speaker.costs, speaker.words),
+    }
+    for key, (given, known) in named.items():
+        for name in given.keys() - set(known):
+            yield (key, name), f"the lexicon has no {name!r}. {suggest(name, known)}"
+    levels = [set(level) for level in speaker.context]
+    if levels and levels != [set(speaker.words)] * speaker.depth:
+        wanted = f"{speaker.depth} level(s), each with a sum for every word"
+        yield ("context",), f"the context needs {wanted}. Remove it, or fit the speaker again."
+
+
+def _with_lexicon(document: Document, folder: Path) -> None:
+    """Replace a lexicon's name by the lexicon. A file is looked for beside the speaker's."""
+    for key, value in document.content.items():
+        if field_name(key) == "lexicon" and isinstance(value, str):
+            document.content[key] = load_lexicon(folder / value if Path(value).suffix else value)
+
+
+def load_speaker(source: Location | Speaker = defaults.SPEAKER) -> Speaker:
+    """Read a speaker file or a lexicon file, or a bundled speaker by name.
+
+    >>> load_speaker("paper").parameters
+    {'rho': 0.5, 'sigma': 0.4}
+    """
+    if isinstance(source, Speaker):
+        return source
+    path = bundled_or_path(source, _FOLDER, "speaker")
+    document = read_document(path)
+    if isinstance(document.content, dict):
+        if "words" in map(field_name, document.content):
+            return Speaker(name=path.stem, lexicon=lexicon_in(document))
+        _with_lexicon(document, path.parent)
+    speaker = validated(Speaker, document)
+    for steps, message in _problems(speaker):
+        document.report(steps, message)
+    document.raise_problems()
+    return speaker

@@ -1,0 +1,48 @@
+"""Runs each page's examples in order, in one empty folder.
+
+A block whose first line is `# name.ext` (or whose fence says `title=name.ext`) is saved as that
+file. A `console` block's commands must print what it shows, where `...` stands for anything.
+"""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w+)(?: title=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
+LOOSE = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples(page, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for language, title, body in BLOCK.findall(page.read_text()):
+        if named := title or "".join(re.findall(r"\A# (\S+\.\w+)\n", body)):
+            Path(named).write_text(body)
+        elif language == "console":
+            for entry in re.split(r"^\$ propter ", body, flags=re.MULTILINE)[1:]:
+                command, _, shown = entry.partition("\n")
+                status, out, err = cli(*shlex.split(command))
+                assert status == (2 if shown.startswith("error") else 0), err
+                printed = out or err
+                matches = doctest.OutputChecker().check_output(shown, printed, LOOSE)
+                assert not shown or matches, f"propter {command}\n{printed}"
+        elif language == "python":
+            exec(body, names)
+        elif language == "pycon":
+            examples = doctest.DocTestParser().get_doctest(body, names, page.name, None, 0)
+            assert (
+                not doctest.DocTestRunner(optionflags=LOOSE).run(examples, clear_globs=False).failed
+            )
+            names = examples.globs
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
