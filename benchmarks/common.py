@@ -51,3 +51,13 @@ def hardware():
     lines = info.read_text().splitlines() if info.exists() else []
     model = next((line.split(": ")[1] for line in lines if "model name" in line), "unknown")
     return f"{model}, {os.cpu_count()} cores, Python {platform.python_version()}"
+
+
+def heading():
+    print(hardware())
+    print("| Command | Seconds | MB |\n|---|--:|--:|")
+
+
+def show(name, *arguments, **options):
+    seconds, megabytes = command(*arguments, **options)
+    print(f"| {name} | {seconds:.2f} | {megabytes:.0f} |", flush=True)

@@ -4,20 +4,14 @@ import json
 import tempfile
 from pathlib import Path
 
-from common import command, data, hardware
+from common import data, heading, show
 from random_trials import random_trials
 
 
 def main():
     study = data("language-2020/experiment_trials.json")
     noises = [part for level in range(5, 17) for part in ("--noise", level / 10)]
-    print(hardware())
-    print("| Command | Seconds | MB |\n|---|--:|--:|")
-
-    def show(name, *arguments, **options):
-        seconds, megabytes = command(*arguments, **options)
-        print(f"| {name} | {seconds:.2f} | {megabytes:.0f} |")
-
+    heading()
     with tempfile.TemporaryDirectory() as folder:
 
         def saved(count, **kind):

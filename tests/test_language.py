@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 
 import propter
-from propter.language.lexicon import load_lexicon
+from propter.language.lexicon_files import load_lexicon
 from propter.language.rsa import reason
 
 WORDS = ["caused", "enabled", "affected", "no_difference"]
@@ -81,7 +81,7 @@ def test_recursion_equals_the_definition_written_out(rule):
     [
         ("launch", ["A caused B to go through the exit."]),
         ("prevention", ["A prevented B from going through the exit."]),
-        ("near-miss", ["A made no difference to whether B went through the exit."]),
+        ("near-miss", ["A affected how B failed to go through the exit."]),
         (
             "clearing",
             [

@@ -16,12 +16,16 @@ if TYPE_CHECKING:
     from propter.counterfactuals.world import World as World
     from propter.errors import InputError as InputError
     from propter.explanation.explain import explain as explain
+    from propter.explanation.infer import infer as infer
     from propter.language.speaker import Speaker as Speaker
     from propter.language.speaker import load_speaker as load_speaker
     from propter.physics.reading import load_scenes as load_scenes
     from propter.physics.scene import Scene as Scene
     from propter.physics.simulation import simulate as simulate
     from propter.schemas import schema as schema
+    from propter.studies.compare import compare as compare
+    from propter.studies.fit import fit as fit
+    from propter.studies.replicate import replicate as replicate
 
 # Names load on first use, so that `import propter` and `propter --help` stay instant.
 _HOMES = {
@@ -32,10 +36,14 @@ _HOMES = {
     "Speaker": "language.speaker",
     "World": "counterfactuals.world",
     "aspects": "counterfactuals.measure",
+    "compare": "studies.compare",
     "examples": "catalogue",
     "explain": "explanation.explain",
+    "fit": "studies.fit",
+    "infer": "explanation.infer",
     "load_scenes": "physics.reading",
     "load_speaker": "language.speaker",
+    "replicate": "studies.replicate",
     "schema": "schemas",
     "simulate": "physics.simulation",
 }

@@ -2,5 +2,9 @@
 
 NOISE = 0.9
 SAMPLES = 1000
-SPEAKER = "paper"
+SPEAKER = "default"
 EXAMPLE = "preemption"
+BOOTSTRAP = 200
+
+TABLE_FORMATS = (".csv", ".tsv", ".parquet", ".xlsx", ".json")
+FIT_FORMATS = (*TABLE_FORMATS, ".yaml", ".yml")

@@ -21,6 +21,17 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return content
 
 
+def decode(content: bytes, path: Path) -> str:
+    """Text as editors and spreadsheets save it: UTF-8, UTF-16 or Western Windows."""
+    from charset_normalizer import from_bytes
+
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    best = from_bytes(content, cp_isolation=encodings, threshold=1.0, language_threshold=1).best()
+    if best is None:
+        raise InputError(f"{path}: not text in a known encoding. Save it as UTF-8.")
+    return str(best)
+
+
 def bundled(folder: Path) -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
+from propter.defaults import TABLE_FORMATS
 from propter.files import Location, check_output, replacing
 
 if TYPE_CHECKING:
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 Item = TypeVar("Item")
-TABLE_FORMATS = (".csv", ".tsv", ".parquet", ".xlsx", ".json")
 
 
 class Result(ABC):

@@ -1,10 +1,8 @@
 """The commands, in the order that `--help` lists them."""
 
-from collections.abc import Callable
+from importlib import import_module
 
 from cyclopts import App, Parameter
-
-from propter.cli import aspects, examples, explain, schema, simulate
 
 
 def _version() -> str:
@@ -21,12 +19,6 @@ app = App(
     default_parameter=Parameter(negative=()),
     suppress_keyboard_interrupt=False,
 )
-_COMMANDS: tuple[Callable[..., None], ...] = (
-    explain.explain,
-    aspects.aspects,
-    simulate.simulate,
-    examples.examples,
-    schema.schema,
-)
-for _position, _command in enumerate(_COMMANDS):
-    app.command(_command, sort_key=_position)
+_COMMANDS = "explain aspects simulate infer fit compare replicate examples schema"
+for _position, _name in enumerate(_COMMANDS.split()):
+    app.command(getattr(import_module(f"propter.cli.{_name}"), _name), sort_key=_position)

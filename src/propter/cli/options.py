@@ -9,8 +9,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from propter.cli.watching import showing_progress
+from propter.defaults import TABLE_FORMATS
 from propter.files import check_output
-from propter.results import TABLE_FORMATS, Result
+from propter.results import Result
 
 Scenes = Annotated[str, Parameter(help="A YAML file, a JSON trial list, or a bundled example.")]
 SceneNames = Annotated[list[str] | None, Parameter(help="Only this scene. Repeat for more.")]

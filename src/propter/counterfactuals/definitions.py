@@ -3,17 +3,19 @@
 import zlib
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from propter.counterfactuals.alternatives import Alternatives
-from propter.counterfactuals.world import Draws, Runs, World
+from propter.counterfactuals.world import FEATURES, Draws, Runs, World
 
 HOW_SAMPLES = 24
 HOW_NUDGE = 0.01
 ROBUST_NUDGE = 10.0
+LOOSE_STEPS = 25
 _SAME_ENDING = 1e-9
 
 Values = NDArray[Any]
@@ -33,6 +35,9 @@ class Facts:
         actual = world.run(Draws(range(1), need="detail"))
         return cls(world, bool(actual.outcome[0]), actual.detail, world.alternatives())
 
+    def rivals(self, candidate: str) -> frozenset[str]:
+        return self.alternatives.names - {candidate}
+
 
 class Sampler:
     """One block of samples of a world. A counterfactual that recurs is run once."""
@@ -51,16 +56,18 @@ class Sampler:
         perturbed: Iterable[str] = (),
         size: float = 0.0,
         need: Literal["outcome", "faithful", "detail"] = "outcome",
+        tolerance: int = 0,
         stream: int = 0,
     ) -> Runs:
         """Runs in different streams get independent random numbers."""
         removed, perturbed = frozenset(removed), frozenset(perturbed)
         unsure = (self.everything if unsure is None else frozenset(unsure)) - removed
-        key = (removed, unsure, perturbed, size, need, stream)
+        key = (removed, unsure, perturbed, size, need, tolerance, stream)
         if key not in self._runs:
             seed = zlib.crc32(f"{self.seed}/{stream}".encode())
             world = self.world.remove(*removed).perturb(*sorted(perturbed), size=size)
-            self._runs[key] = world.run(Draws(self.samples, seed, self.noise, unsure, need))
+            draws = Draws(self.samples, seed, self.noise, unsure, need, tolerance)
+            self._runs[key] = world.run(draws)
         return self._runs[key]
 
     def as_actual(self, runs: Runs) -> Values:
@@ -87,13 +94,15 @@ def how(sampler: Sampler, candidate: str) -> Values:
 
 
 def _suffices_without(
-    sampler: Sampler, candidate: str, rivals: frozenset[str], match_events: bool
+    sampler: Sampler, candidate: str, rivals: frozenset[str], tolerance: int | None
 ) -> Values:
+    """With no `tolerance`, events are not matched at all."""
     target = sampler.world.target
-    need: Literal["faithful", "outcome"] = "faithful" if match_events else "outcome"
-    alone = sampler.run(rivals, unsure=[candidate, target], need=need, stream=1)
+    need: Literal["faithful", "outcome"] = "outcome" if tolerance is None else "faithful"
+    unsure = [candidate, target]
+    alone = sampler.run(rivals, unsure=unsure, need=need, tolerance=tolerance or 0, stream=1)
     counts = sampler.as_actual(alone)
-    if match_events and alone.faithful is not None:
+    if tolerance is not None and alone.faithful is not None:
         counts = counts & alone.faithful
     if not counts.any():
         return counts
@@ -102,13 +111,17 @@ def _suffices_without(
 
 def sufficient(sampler: Sampler, candidate: str) -> Values:
     """Without the alternatives, the candidate makes the difference, by events that happened."""
-    rivals = sampler.facts.alternatives.names - {candidate}
-    return _suffices_without(sampler, candidate, rivals, match_events=True)
+    return _suffices_without(sampler, candidate, sampler.facts.rivals(candidate), tolerance=0)
+
+
+def sufficient_loose(sampler: Sampler, candidate: str) -> Values:
+    """The same, where an event may come a moment earlier or later than it did."""
+    return _suffices_without(sampler, candidate, sampler.facts.rivals(candidate), LOOSE_STEPS)
 
 
 def sufficient_alone(sampler: Sampler, candidate: str) -> Values:
     """The 2021 sufficiency: without every other candidate, and by any events."""
-    return _suffices_without(sampler, candidate, sampler.others(candidate), match_events=False)
+    return _suffices_without(sampler, candidate, sampler.others(candidate), tolerance=None)
 
 
 def difference(sampler: Sampler, candidate: str) -> Values:
@@ -125,27 +138,31 @@ def robust(sampler: Sampler, candidate: str) -> Values:
     return np.asarray(sampler.as_actual(present) & ~sampler.as_actual(absent))
 
 
-def moving(facts: Facts, candidate: str) -> bool:
-    return facts.world.is_moving(candidate)
+def happened(facts: Facts, candidate: str) -> float:
+    """The outcome came about."""
+    return facts.outcome
 
 
-def direct(facts: Facts, candidate: str) -> bool:
-    return facts.world.is_direct(candidate)
-
-
-def unique(facts: Facts, candidate: str) -> bool:
+def unique(facts: Facts, candidate: str) -> float:
     """The candidate acts directly on the target, and no alternative does."""
-    rivals = facts.alternatives.names - {candidate}
-    return direct(facts, candidate) and not any(direct(facts, rival) for rival in rivals)
+    direct = partial(facts.world.feature, "direct")
+    return direct(candidate) and not any(map(direct, facts.rivals(candidate)))
+
+
+def _feature(name: str, facts: Facts, candidate: str) -> float:
+    return facts.world.feature(name, candidate)
 
 
 Sampled = Callable[[Sampler, str], Values]
 NOISY: dict[str, Sampled] = {
-    each.__name__: each for each in (whether, sufficient, sufficient_alone, difference, robust)
+    each.__name__: each
+    for each in (whether, sufficient, sufficient_loose, sufficient_alone, difference, robust)
 }
 NUDGED: dict[str, Sampled] = {"how": how}
-EXACT: dict[str, Callable[[Facts, str], bool]] = {
-    each.__name__: each for each in (moving, direct, unique)
+EXACT: dict[str, Callable[[Facts, str], float]] = {
+    **{name: partial(_feature, name) for name in FEATURES},
+    "unique": unique,
+    "happened": happened,
 }
 CORE = ("whether", "how", "sufficient", "moving")
 ASPECTS = tuple(dict.fromkeys([*CORE, *NUDGED, *NOISY, *EXACT]))

@@ -61,6 +61,10 @@ class Aspects:
     def moving(self) -> float:
         return self.values["moving"]
 
+    def shown(self, name: str) -> str:
+        value = self.values[name]
+        return f"{value:.3f} ±{self.errors[name]:.3f}" if name in self.errors else f"{value:.3g}"
+
 
 CUT_SHORT = "so many candidates interact that the search for alternative causes was cut short"
 
@@ -78,12 +82,7 @@ class AspectTable(ResultList[Aspects]):
     def __str__(self) -> str:
         rows = [
             {"scene": each.scene, "noise": f"{each.noise:g}", "candidate": each.candidate}
-            | {
-                name: f"{value:.3f} ±{each.errors[name]:.3f}"
-                if name in each.errors
-                else bool(value)
-                for name, value in each.values.items()
-            }
+            | {name: each.shown(name) for name in each.values}
             for each in self
         ]
         cut = dict.fromkeys(each.scene for each in self if not each.alternatives_complete)
@@ -109,11 +108,14 @@ def aspects(
     """
     extras = [choose("aspect", name, ("all", *ASPECTS)) for name in as_list(also)]
     names = ASPECTS if "all" in extras else tuple(dict.fromkeys([*CORE, *extras]))
-    noises = [float(each) for each in noise] if isinstance(noise, Iterable) else [float(noise)]
-    settings = Settings(names, tuple(dict.fromkeys(noises)), samples, seed)
+    settings = Settings(names, as_noises(noise) or (defaults.NOISE,), samples, seed)
     worlds = load_worlds(scenes, scene)
     by_world = measure(worlds, settings, workers, as_list(candidate) if candidate else None)
     return AspectTable(tuple(each for own in by_world for each in own))
+
+
+def as_noises(noise: float | Iterable[float]) -> tuple[float, ...]:
+    return tuple(dict.fromkeys(map(float, noise if isinstance(noise, Iterable) else [noise])))
 
 
 def as_list(names: str | Iterable[str]) -> list[str]:
@@ -201,7 +203,7 @@ def _study(job: tuple[World, Settings, Sequence[str] | None]) -> _Subject:
     facts = Facts.of(world)
     candidates = [name for name in world.candidates if wanted is None or name in wanted]
     exact: list[dict[str, float]] = [
-        {name: int(EXACT[name](facts, candidate)) for name in settings.names if name in EXACT}
+        {name: float(EXACT[name](facts, candidate)) for name in settings.names if name in EXACT}
         for candidate in candidates
     ]
     sampler = Sampler(facts, range(HOW_SAMPLES), settings.seed, noise=0.0)

@@ -1,36 +1,20 @@
 """A physical scene as a world."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 import numpy as np
 
+from propter.counterfactuals.scene_features import SceneFeatures, downstream
 from propter.counterfactuals.world import Draws, Runs, World
-from propter.physics.engine import Event, Run, Variation, roll_out, run_once
+from propter.physics.engine import Variation, roll_out, run_once
 from propter.physics.kernel.records import NEVER
 from propter.physics.layout import lay_out
 from propter.physics.scene import Scene
-
-_AT_REST = 0.5  # px/s: a box slows forever, but this looks still
-
-
-def downstream(sources: Iterable[str], collisions: Iterable[Event]) -> dict[str, int]:
-    """The step at which each body first touches a source, or a body that did so earlier."""
-    joined = dict.fromkeys(sources, -1)
-    for step, _, pair, _ in collisions:
-        for body, other in (pair, pair[::-1]):
-            if body not in joined and joined.get(other, step) < step:
-                joined[body] = step
-    return {body: step for body, step in joined.items() if step >= 0}
 
 
 def _is_noun(name: str) -> bool:
     words = name.split()
     return len(name) > 1 and words[0] != "the" and name.islower() and "".join(words).isalpha()
-
-
-def _until_exit(run: Run) -> list[Event]:
-    last = NEVER if run.exit_step is None else run.exit_step
-    return [event for event in run.events if event.step <= last]
 
 
 class SceneWorld(World):
@@ -42,6 +26,7 @@ class SceneWorld(World):
         self.candidates = tuple(name for name in scene.bodies if name != scene.target)
         self.layout = lay_out(scene)
         self.actual = run_once(self.layout)
+        self.features = SceneFeatures(self.layout, self.actual)
         self.collisions = [event for event in self.actual.events if event.kind == "collision"]
 
     def variation(self, draws: Draws) -> Variation:
@@ -58,17 +43,17 @@ class SceneWorld(World):
             draws.samples,
             to_the_end=detailed,
             expected=self.actual if matched else None,
-            tolerance=0 if matched else NEVER,
+            tolerance=draws.tolerance if matched else NEVER,
         )
         return Runs(
             outcome=samples["exit_step"] != NEVER,
             detail=np.column_stack([samples["x"], samples["y"]]) if detailed else None,
-            faithful=samples["lag"] == 0 if matched else None,
+            faithful=samples["lag"] <= draws.tolerance if matched else None,
         )
 
     def settle(self) -> tuple[bool, Collection[str]]:
         run = run_once(self.layout, self.removed) if self.removed else self.actual
-        meetings = (event for event in _until_exit(run) if event.kind in ("collision", "button"))
+        meetings = (event for event in run.until_exit() if event.kind in ("collision", "button"))
         involved = {name for event in meetings for name in event.objects}
         return run.exit_step is not None, [name for name in self.candidates if name in involved]
 
@@ -76,17 +61,5 @@ class SceneWorld(World):
         """A name such as `A` or `Suzy` stands alone, and one such as `box` takes an article."""
         return self.scene.bodies[name].label or (f"the {name}" if _is_noun(name) else name)
 
-    def is_direct(self, candidate: str) -> bool:
-        return any({candidate, self.target} == set(event.objects) for event in self.collisions)
-
-    def is_moving(self, candidate: str) -> bool:
-        """Judged just before it touches the target, or else before its first link to the target."""
-        own = [event for event in self.collisions if candidate in event.objects]
-        leading = [event for event in own if self.target in event.objects] or [
-            event for event in own if self._leads_to_target(event, candidate)
-        ]
-        return not leading or leading[0].speeds[leading[0].objects.index(candidate)] > _AT_REST
-
-    def _leads_to_target(self, contact: Event, candidate: str) -> bool:
-        later = (event for event in self.collisions if event.step > contact.step)
-        return self.target in downstream(set(contact.objects) - {candidate}, later)
+    def feature(self, name: str, candidate: str) -> float:
+        return float(getattr(self.features, name)(candidate))

@@ -11,13 +11,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from propter.counterfactuals.alternatives import Alternatives, search_alternatives
+from propter.errors import InputError
+
+# What a world may know of a candidate's actual part, and what is assumed where it does not.
+FEATURES = {
+    "moving": 1.0,  # it was doing something, and not just being there
+    "direct": 1.0,  # it acted on the target with nothing in between
+    "last": 1.0,  # and nothing did so after it
+    "impact": 1.0,  # how much it changed what the target was doing
+    "tendency": 0.0,  # the target was heading for the outcome when the candidate met it
+    "concordance": 0.0,  # the candidate pushed the target the way that it was going
+}
 
 
 class Draws(NamedTuple):
     """A request for samples. Equal requests must get equal answers.
 
-    A world may ignore `unsure` and `need`: the first narrows where noise goes, and the second
-    lets it skip work.
+    A world may ignore the last three: `unsure` narrows where noise goes, `need` lets it skip
+    work, and `tolerance` is how many steps early or late an event may be and still be faithful.
     """
 
     samples: range
@@ -25,6 +36,7 @@ class Draws(NamedTuple):
     noise: float = 0.0
     unsure: frozenset[str] | None = None
     need: Literal["outcome", "faithful", "detail"] = "outcome"
+    tolerance: int = 0
 
     def generator(self) -> np.random.Generator:
         return np.random.default_rng([self.seed, self.samples.start])
@@ -85,10 +97,15 @@ class World(ABC):
         """What sentences call a candidate or the target."""
         return name
 
-    def is_moving(self, candidate: str) -> bool:
-        """Whether the candidate was doing something, and not just being there."""
-        return True
+    def feature(self, name: str, candidate: str) -> float:
+        """One of `FEATURES`, from 0 to 1."""
+        return FEATURES[name]
 
-    def is_direct(self, candidate: str) -> bool:
-        """Whether the candidate acted on the target with nothing in between."""
-        return False
+
+def usual_candidate(world: str, candidates: Sequence[str]) -> str:
+    """The candidate meant when none is named: A, as in the lab's studies, or the only one."""
+    if len(candidates) != 1 and "A" not in candidates:
+        raise InputError(
+            f"scene {world} has {len(candidates)} candidates. Say which is meant with --candidate."
+        )
+    return "A" if "A" in candidates else candidates[0]

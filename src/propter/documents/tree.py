@@ -42,13 +42,14 @@ class Document:
 
     def place(self, steps: Steps) -> str:
         """The file, and the line of the deepest value along `steps` that the file holds."""
-        node, line = self.content, None
+        node = self.content
+        line: int | None = None
         for step in steps:
             if isinstance(node, _Mapping):
                 keys = [step] if step in node else [k for k in node if field_name(k) == step]
                 if not keys:
                     break
-                node, line = node[str(keys[0])], node.lines[str(keys[0])]
+                node, line = node[str(keys[0])], node.lines.get(str(keys[0]), line)
             elif isinstance(node, _Sequence) and isinstance(step, int) and step < len(node):
                 node, line = node[step], node.lines[step]
             else:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from propter import defaults
-from propter.counterfactuals.definitions import CORE
-from propter.counterfactuals.measure import CUT_SHORT, Aspects, Settings, measure
+from propter.counterfactuals.measure import CUT_SHORT, Aspects, measure
 from propter.counterfactuals.sources import WorldSource, load_worlds
 from propter.counterfactuals.world import World
 from propter.explanation.reasons import reasons
+from propter.explanation.voices import ready_speaker, settings_for
 from propter.files import Location
 from propter.language.sentences import Clause, as_sentence, fill
-from propter.language.speaker import Speaker, load_speaker
+from propter.language.speaker import Speaker
 from propter.results import ResultList, Row
 from propter.workers import Workers
 
@@ -105,9 +105,8 @@ def explain(
     >>> [cause.sentence for cause in explain("prevention")[0].causes]
     ['A prevented B from going through the exit.']
     """
-    voice = load_speaker(speaker)
-    names = tuple(dict.fromkeys([*CORE, *voice.lexicon.aspects]))
-    settings = Settings(names, (voice.noise,), samples, seed)
+    voice = ready_speaker(speaker)
+    settings = settings_for(voice, samples, seed)
     worlds = load_worlds(scenes, scene)
     measured = zip(worlds, measure(worlds, settings, workers), strict=True)
     return Explanations(tuple(_explain(world, own, voice) for world, own in measured))

@@ -1,27 +1,23 @@
 """Words as formulas over aspects, with soft logic, free parameters and sentence templates."""
 
-import operator
-from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property, reduce
-from pathlib import Path
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from pydantic import Field
 
 from propter import formulas
 from propter.counterfactuals.definitions import ASPECTS
-from propter.documents.forms import Form, Name, validated
-from propter.documents.tree import Document, Steps, read_document
-from propter.errors import InputError, suggest
-from propter.files import Location, bundled_or_path
-from propter.formulas import Constant, Formula, Variable
+from propter.documents.forms import Form, Name
+from propter.documents.tree import Steps
+from propter.errors import InputError
+from propter.formulas import Formula
 from propter.language.sentences import template_problems
+from propter.language.soft_logic import Array, aspects_in, formula_problems, soft_evaluate
 
-Array = NDArray[np.float64]
-SPEAKER_PARAMETERS = ("noise", "lambda")
-_FOLDER = Path(__file__).with_name("lexicons")
+SPEAKER_PARAMETERS = ("noise", "lambda", "lapse")
 
 
 class Parameter(Form):
@@ -42,6 +38,7 @@ class Word(Form):
 class Lexicon(Form):
     version: Literal[1] = 1
     description: str | None = None
+    extends: Name | None = Field(default=None, description="A lexicon that this one changes.")
     parameters: dict[Name, Parameter] = Field(default_factory=dict, max_length=50)
     let: dict[Name, str] = Field(default_factory=dict, max_length=500)
     words: dict[Name, Word] = Field(min_length=2, max_length=200)
@@ -51,36 +48,31 @@ class Lexicon(Form):
         shared = {name: formulas.parse(text) for name, text in self.let.items()}
         return shared, [formulas.parse(word.means) for word in self.words.values()]
 
-    @property
+    @cached_property
     def aspects(self) -> list[str]:
-        """The aspects that the meanings mention."""
-        shared, meanings = self._formulas
-        used = {name for each in (*shared.values(), *meanings) for name in formulas.variables(each)}
-        return [name for name in ASPECTS if name in used]
+        return aspects_in([*self.let.values(), *(word.means for word in self.words.values())])
 
     def meanings(
         self,
         aspects: Mapping[str, Array],
         parameters: Mapping[str, ArrayLike],
         present: Array | float = 1.0,
+        own_only: bool = False,
     ) -> list[Array]:
         """How true each word is, from 0 to 1. The arrays' last axis runs over candidates.
 
         Parameters broadcast against aspects, and `present` is 0 where a scene is padded.
+        With `own_only`, the results hold the first candidate alone.
         """
         known: dict[str, Any] = {name: each.value for name, each in self.parameters.items()}
         known |= {**parameters, **aspects}
-
-        def leaf(part: Constant | Variable) -> Any:
-            return np.float64(part.value) if isinstance(part, Constant) else known[part.name]
-
         ones = np.ones(np.shape(next(iter(aspects.values()), present))[-1:]) * present
-        operations = _SOFT | {"total": lambda x: np.sum(x * ones, axis=-1, keepdims=True)}
         shared, meanings = self._formulas
-        with np.errstate(all="ignore"):
-            for name, formula in shared.items():
-                known[name] = formulas.evaluate(formula, leaf, operations)
-            values = [formulas.evaluate(formula, leaf, operations) for formula in meanings]
+        for name, formula in shared.items():
+            known[name] = soft_evaluate(formula, known, ones)
+        values = [soft_evaluate(formula, known, ones) for formula in meanings]
+        if own_only:
+            values, ones = [np.atleast_1d(value)[..., :1] for value in values], ones[..., :1]
         for word, value in zip(self.words, values, strict=True):
             if (np.isnan(value) & (ones > 0)).any():
                 raise InputError(
@@ -90,46 +82,6 @@ class Lexicon(Form):
         return [np.clip(value, 0.0, 1.0) * ones for value in values]
 
 
-def _folded(function: Callable[[Any, Any], Any]) -> Callable[..., Any]:
-    return lambda *values: reduce(function, values)
-
-
-def _compared(function: Callable[[Any, Any], Any]) -> Callable[..., Any]:
-    return lambda left, right: function(left, right) * 1.0
-
-
-_SOFT: dict[str, Callable[..., Any]] = {
-    "and": _folded(operator.mul),
-    "or": _folded(lambda a, b: a + b - a * b),
-    "xor": _folded(lambda a, b: a + b - 2 * a * b),
-    "not": lambda a: 1 - a,
-    "if": lambda test, then, otherwise: test * then + (1 - test) * otherwise,
-    "+": _folded(operator.add),
-    "*": _folded(operator.mul),
-    "negate": operator.neg,
-    "invert": lambda a: np.divide(1.0, a),
-    "min": _folded(np.minimum),
-    "max": _folded(np.maximum),
-    "abs": np.abs,
-    "pow": np.power,
-    **{symbol: _compared(function) for symbol, function in formulas.COMPARISONS.items()},
-}
-
-
-def _formula_problems(text: str, known: list[str]) -> Iterator[str]:
-    try:
-        formula = formulas.parse(text)
-    except InputError as error:
-        yield from error.problems
-        return
-    for part in formulas.walk(formula):
-        if isinstance(part, Variable) and part.name not in known:
-            hint = suggest(part.name, known)
-            yield f"{part.name!r} is not an aspect, a parameter or an earlier `let`. {hint}"
-        elif isinstance(part, Constant) and isinstance(part.value, str):
-            yield f"{part.value!r} is text, and a meaning is a number. Remove the quotes."
-
-
 def lexicon_problems(lexicon: Lexicon) -> Iterator[tuple[Steps, str]]:
     known = list(ASPECTS)
     for group in ("parameters", "let"):
@@ -137,7 +89,7 @@ def lexicon_problems(lexicon: Lexicon) -> Iterator[tuple[Steps, str]]:
             if name in known or name in SPEAKER_PARAMETERS:
                 yield (group, name), f"the name {name!r} is taken. Choose another."
             if group == "let":
-                yield from (((group, name), found) for found in _formula_problems(entry, known))
+                yield from (((group, name), found) for found in formula_problems(entry, known))
             elif not all(
                 entry.range[0] <= value <= entry.range[1]
                 for value in (entry.value, *(entry.grid or ()))
@@ -145,25 +97,8 @@ def lexicon_problems(lexicon: Lexicon) -> Iterator[tuple[Steps, str]]:
                 yield (group, name), f"{name} has a value outside its range. Widen the range."
             known.append(name)
     for name, word in lexicon.words.items():
-        for problem in _formula_problems(word.means, known):
+        for problem in formula_problems(word.means, known):
             yield ("words", name, "means"), problem
         for key in ("says", "says_if_not"):
             for problem in template_problems(getattr(word, key) or ""):
                 yield ("words", name, key), problem
-
-
-def lexicon_in(document: Document) -> Lexicon:
-    lexicon = validated(Lexicon, document)
-    for steps, message in lexicon_problems(lexicon):
-        document.report(steps, message)
-    document.raise_problems()
-    return lexicon
-
-
-def load_lexicon(source: Location) -> Lexicon:
-    """Read a lexicon file, or a bundled one by name.
-
-    >>> list(load_lexicon("paper").words)
-    ['caused', 'enabled', 'affected', 'no_difference']
-    """
-    return lexicon_in(read_document(bundled_or_path(source, _FOLDER, "lexicon")))

@@ -11,13 +11,16 @@ from pydantic import Field
 from propter import defaults
 from propter.counterfactuals.measure import MOST_NOISE, Aspects
 from propter.documents.forms import AnyCase, Form, Name, validated
-from propter.documents.tree import Document, Steps, field_name, read_document
+from propter.documents.tree import Document, Steps, field_name, read_document, write_yaml
 from propter.errors import suggest
 from propter.files import Location, bundled_or_path
-from propter.language.lexicon import Array, Lexicon, lexicon_in, lexicon_problems, load_lexicon
+from propter.language.lexicon import Lexicon, lexicon_problems
+from propter.language.lexicon_files import lexicon_in, load_lexicon
 from propter.language.rsa import Reasoning, Rule, reason
+from propter.language.soft_logic import Array
 
 _FOLDER = Path(__file__).with_name("speakers")
+Method = Literal["grid", "likelihood"]
 Total = Annotated[float, Field(ge=0)]
 
 
@@ -30,10 +33,18 @@ class Speaker(Form):
     rule: Annotated[Rule, AnyCase] = "power"
     depth: Annotated[int, Field(ge=0, le=100)] = 2
     optimality: Annotated[float, Field(gt=0, le=1e6)] = 1.5
+    lapse: Annotated[float, Field(ge=0, le=1)] = 0.0
     noise: Annotated[float, Field(ge=0, le=MOST_NOISE)] = defaults.NOISE
     parameters: dict[Name, float] = Field(default_factory=dict)
     costs: dict[Name, float] = Field(default_factory=dict)
     context: tuple[dict[Name, Total], ...] = ()
+    method: Annotated[Method, AnyCase] = Field(
+        default="likelihood", description="How `fit` fits it."
+    )
+    free_noise: bool = Field(default=True, description="Whether `fit` fits the noise level.")
+    context_of: Annotated[Literal["all", "rated"], AnyCase] = Field(
+        default="all", description="Which of a study's scenes `fit` takes as the context."
+    )
     lexicon: Lexicon
 
     @property
@@ -51,8 +62,26 @@ class Speaker(Form):
 
     def reason(self, meanings: Array, prior: ArrayLike | None = None) -> Reasoning:
         """Reason about each row of meanings on its own, against the fixed context."""
-        context = [[level[word] for word in self.words] for level in self.context]
+        context = [[level[word] for word in self.words] for level in self.context] or None
         return self.reason_within(meanings, self.optimality, prior, context)
+
+    def imagined(self, meanings: Array) -> Array:
+        """P(word) from the speaker whom this speaker's listener has in mind: one level down."""
+        return self.reason(meanings).speakers[max(self.depth - 2, 0)]
+
+    def imagined_total(self, word: str) -> float:
+        """The sum of `imagined` over the context's scenes."""
+        return self.context[-1][word] if self.depth > 1 else 1.0
+
+    def with_context(self, reasoning: Reasoning) -> "Speaker":
+        sums = (level.ravel().tolist() for level in reasoning.context)
+        context = tuple(dict(zip(self.words, level, strict=True)) for level in sums)
+        return self.model_copy(update={"context": context})
+
+    def dump(self, path: Path) -> None:
+        """Write the speaker with its whole lexicon, so that the file stands alone."""
+        lexicon = self.lexicon.model_dump(mode="json", exclude_defaults=True)
+        write_yaml(self.model_dump(mode="json", exclude_none=True) | {"lexicon": lexicon}, path)
 
     def reason_within(
         self,
@@ -60,10 +89,11 @@ class Speaker(Form):
         optimality: ArrayLike,
         prior: ArrayLike | None = None,
         context: Sequence[ArrayLike] | None = None,
+        lapse: Array | None = None,
     ) -> Reasoning:
         """Reason with the rows of meanings as each other's context, unless one is given."""
         costs = [self.costs.get(word, 0.0) for word in self.words]
-        return reason(
+        reasoning = reason(
             meanings,
             optimality,
             depth=self.depth,
@@ -72,6 +102,10 @@ class Speaker(Form):
             prior=prior,
             context=context,
         )
+        if lapse is not None or self.lapse:
+            guess, chosen = self.lapse if lapse is None else lapse, reasoning.speakers[-1]
+            reasoning.speakers[-1] = chosen + guess * (1 / len(costs) - chosen)
+        return reasoning
 
 
 def _problems(speaker: Speaker) -> Iterator[tuple[Steps, str]]:
@@ -94,7 +128,7 @@ def _with_lexicon(document: Document, folder: Path) -> None:
     """Replace a lexicon's name by the lexicon. A file is looked for beside the speaker's."""
     for key, value in document.content.items():
         if field_name(key) == "lexicon" and isinstance(value, str):
-            document.content[key] = load_lexicon(folder / value if Path(value).suffix else value)
+            document.content[key] = load_lexicon(value, folder)
 
 
 def load_speaker(source: Location | Speaker = defaults.SPEAKER) -> Speaker:
@@ -109,7 +143,7 @@ def load_speaker(source: Location | Speaker = defaults.SPEAKER) -> Speaker:
     document = read_document(path)
     if isinstance(document.content, dict):
         if "words" in map(field_name, document.content):
-            return Speaker(name=path.stem, lexicon=lexicon_in(document))
+            return Speaker(name=path.stem, lexicon=lexicon_in(document, path.parent))
         _with_lexicon(document, path.parent)
     speaker = validated(Speaker, document)
     for steps, message in _problems(speaker):

@@ -62,6 +62,10 @@ class Run:
     paths: NDArray[np.float64]
     raw_events: Records
 
+    def until_exit(self) -> list[Event]:
+        last = NEVER if self.exit_step is None else self.exit_step
+        return [event for event in self.events if event.step <= last]
+
 
 def run_once(layout: Layout, without: Collection[str] = (), *, with_paths: bool = False) -> Run:
     paths = _empty_paths(layout, 1) if with_paths else _NO_PATHS

@@ -10,12 +10,12 @@ words:
     means: a_cause / max(1, total(a_cause))
     says: "{cause} caused {target} to {do}"
     says_if_not: "{cause} prevented {target} from {doing}"
-    also: [cause]
+    also: [cause, prevented]
   enabled:
     means: decisive
     says: "{cause} enabled {target} to {do}"
     says_if_not: "{cause} indirectly prevented {target} from {doing}"
-    also: [enable]
+    also: [enable, indirectly prevented]
   affected:
     means: how
     says: "{cause} affected {target's} {doing}"

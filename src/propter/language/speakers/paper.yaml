@@ -1,6 +1,7 @@
 name: paper
 description: The full model of Beller, Bennett and Gerstenberg (2020), at its published parameters.
 lexicon: paper
+method: grid
 rule: power
 depth: 2
 optimality: 1.5

@@ -1,0 +1,50 @@
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+import propter
+from propter.cli.options import PRINT, Output, Samples, Scenes, Seed, SpeakerName, WorkerCount
+from propter.cli.study_options import USUAL, Noises, Responses, StudyOptions
+from propter.defaults import BOOTSTRAP, FIT_FORMATS, SAMPLES, SPEAKER
+
+
+def fit(
+    scenes: Scenes,
+    responses: Responses,
+    /,
+    *,
+    speaker: SpeakerName = SPEAKER,
+    method: Annotated[
+        Literal["grid", "likelihood"] | None, Parameter(help="The speaker's own by default.")
+    ] = None,
+    predictor: Annotated[
+        list[str] | None, Parameter(help="For ratings: a formula over aspects. Repeatable.")
+    ] = None,
+    noise: Noises = (),
+    bootstrap: Annotated[int, Parameter(help="Replicates for the intervals.")] = BOOTSTRAP,
+    samples: Samples = SAMPLES,
+    seed: Seed = 0,
+    workers: WorkerCount = None,
+    study: StudyOptions = USUAL,
+    output: Output = PRINT,
+) -> None:
+    """Fit a model to people's responses, and score it on held-out scenes.
+
+    -o NAME.yaml saves the fitted speaker. A table format saves each scene's residuals.
+    """
+    output.deliver(
+        lambda: propter.fit(
+            scenes,
+            responses,
+            speaker=speaker,
+            method=method,
+            predictor=predictor or (),
+            noise=noise,
+            bootstrap=bootstrap,
+            samples=samples,
+            seed=seed,
+            workers=workers,
+            **study.keywords(),
+        ),
+        FIT_FORMATS,
+    )

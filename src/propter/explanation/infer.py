@@ -1,0 +1,94 @@
+"""`infer`: the listener. Which scene did the speaker see?"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from propter import defaults
+from propter.counterfactuals.measure import measure, require_candidates
+from propter.counterfactuals.sources import WorldSource, load_worlds
+from propter.counterfactuals.world import World, usual_candidate
+from propter.errors import InputError, choose, require_between
+from propter.explanation.voices import ready_speaker, settings_for
+from propter.files import Location
+from propter.language.speaker import Speaker
+from propter.language.spellings import Words
+from propter.results import ResultList, Row, format_rows
+from propter.workers import Workers
+
+
+@dataclass(frozen=True)
+class Belief:
+    scene: str
+    probability: float
+    candidate: str
+
+
+class Beliefs(ResultList[Belief]):
+    """In the scenes' own order. It prints the likeliest first."""
+
+    def rows(self) -> list[Row]:
+        return [asdict(belief) for belief in self]
+
+    def __str__(self) -> str:
+        return format_rows(sorted(self.rows(), key=lambda row: -row["probability"]))
+
+
+def word_likelihoods(
+    speaker: Speaker,
+    worlds: Sequence[World],
+    asked: Sequence[tuple[int, str]],
+    samples: int,
+    seed: int,
+    workers: Workers,
+) -> np.ndarray:
+    """For each (world, candidate) asked, P(word) from the speaker whom a listener imagines."""
+    measured = measure(worlds, settings_for(speaker, samples, seed, also=["moving"]), workers)
+    meanings = [speaker.meanings(own) if own else None for own in measured]
+    rows = [meanings[index][worlds[index].candidates.index(name)] for index, name in asked]  # type: ignore[index]
+    return speaker.imagined(np.array(rows))
+
+
+def infer(
+    word: str,
+    scenes: WorldSource,
+    *,
+    candidate: str | None = None,
+    speaker: Location | Speaker = defaults.SPEAKER,
+    prior: Mapping[str, float] | None = None,
+    scene: str | Iterable[str] | None = None,
+    samples: int = defaults.SAMPLES,
+    seed: int = 0,
+    workers: Workers = None,
+) -> Beliefs:
+    """The probability of each scene, given the word that a speaker used of the candidate.
+
+    `prior` weighs scenes by name, against 1 for the others. A scene that lacks the candidate
+    has probability 0.
+    """
+    voice = ready_speaker(speaker)
+    try:
+        heard = voice.words.index(Words(voice.lexicon).require(word))
+    except InputError as error:
+        raise InputError(f"WORD: {error}") from None
+    worlds = load_worlds(scenes, scene)
+    require_candidates(worlds, [candidate] if candidate else [])
+    names = [candidate or usual_candidate(world.name, world.candidates) for world in worlds]
+    asked = [(i, name) for i, name in enumerate(names) if name in worlds[i].candidates]
+
+    weights = dict.fromkeys((world.name for world in worlds), 1.0)
+    for name, weight in (prior or {}).items():
+        require_between(f"--prior {name}", weight, 0, 10**12)
+        weights[choose("scene", str(name), weights)] = weight
+    joint = np.zeros(len(worlds))
+    likelihoods = word_likelihoods(voice, worlds, asked, samples, seed, workers)[:, heard]
+    joint[[index for index, _ in asked]] = likelihoods
+    joint *= [weights[world.name] for world in worlds]
+    if not joint.any():
+        raise InputError(
+            f"Speaker {voice.name} would say {word!r} of none of these scenes. "
+            "Add a scene, or try another word."
+        )
+    shares = (joint / joint.sum()).tolist()
+    return Beliefs(tuple(map(Belief, (world.name for world in worlds), shares, names)))

@@ -1,0 +1,5 @@
+description: The paper's meanings, where "caused" and "enabled" exclude each other.
+extends: paper
+words:
+  enabled:
+    means: decisive and not how

@@ -1,0 +1,5 @@
+description: The paper's meanings, where "caused" is not shared among the causes.
+extends: paper
+words:
+  caused:
+    means: a_cause

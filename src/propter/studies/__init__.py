@@ -1,0 +1,1 @@
+"""Studies: people's responses, fitting models to them, and the papers' replications."""

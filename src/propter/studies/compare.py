@@ -1,0 +1,130 @@
+"""`compare`: several models of word choice on the same responses and splits."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Unpack
+
+import numpy as np
+
+from propter import defaults, progress
+from propter.counterfactuals.measure import as_noises
+from propter.counterfactuals.sources import WorldSource
+from propter.errors import InputError
+from propter.files import Location
+from propter.language.speaker import Speaker
+from propter.results import Result, Row, format_rows
+from propter.studies.fitting.scores import Evaluation, HeldOut, Score, ceiling, evaluate
+from propter.studies.fitting.selection import BestOf
+from propter.studies.responses.data import Responses
+from propter.studies.responses.reading import Reading, ReadingOptions
+from propter.studies.study import Contender, Study
+from propter.tables.reading import TableSource
+from propter.workers import Workers
+
+BUNDLED = (
+    "default",
+    "paper",
+    "journal",
+    "enabled-excludes-how",
+    "no-pragmatics",
+    "ordinal",
+    "force-dynamics",
+)
+NESTED = "chosen on each training set"
+
+
+@dataclass(frozen=True)
+class Comparison(Result):
+    """`chosen` counts the splits in which each model won the inner cross-validation."""
+
+    models: dict[str, Evaluation]
+    chosen: dict[str, int]
+    ceiling: Score
+    responses: Responses
+
+    def rows(self) -> list[Row]:
+        held = {name: each.held_out for name, each in self.models.items() if each.held_out}
+        errors = np.array([each.scores[:, 1] for name, each in held.items() if name != NESTED])
+        rows = []
+        for name, each in self.models.items():
+            row: Row = {"model": name, "r": each.score.r, "rmse": each.score.rmse}
+            if name in held:
+                row |= _held_out_cells(held[name])
+                wins = np.mean(held[name].scores[:, 1] <= errors.min(axis=0))
+                row["best_in_splits"] = math.nan if name == NESTED else float(wins)
+            shown = (f"{key} {value:.3g}" for key, value in each.parameters.items())
+            rows.append(row | {"parameters": "" if name == NESTED else ", ".join(shown)})
+        return rows
+
+    def __str__(self) -> str:
+        hidden = ("held_out_r_low", "held_out_r_high", "parameters")
+        rows = [{key: row[key] for key in row if key not in hidden} for row in self.rows()]
+        limit = {"model": "ceiling", "r": self.ceiling.r, "rmse": self.ceiling.rmse}
+        lines = [format_rows([*rows, limit]), "", "r and rmse are in sample."]
+        if held := next(iter(self.models.values())).held_out:
+            lines.append(f"Held-out scores are medians over {held.splits}.")
+        if self.chosen:
+            lines.append("Chosen: " + ", ".join(f"{k} {n}" for k, n in self.chosen.items()) + ".")
+        return "\n".join([*lines, str(self.responses.exclusions)])
+
+
+def _held_out_cells(held: HeldOut) -> Row:
+    low, high = held.r_range
+    return {
+        "held_out_r": held.r,
+        "held_out_r_low": low,
+        "held_out_r_high": high,
+        "held_out_rmse": held.rmse,
+    }
+
+
+def compare(
+    scenes: WorldSource,
+    responses: TableSource,
+    *,
+    speaker: Sequence[Location | Speaker] = BUNDLED,
+    nested: bool = False,
+    noise: float | Iterable[float] = (),
+    splits: TableSource | None = None,
+    folds: int | None = None,
+    samples: int = defaults.SAMPLES,
+    seed: int = 0,
+    workers: Workers = None,
+    **reading: Unpack[ReadingOptions],
+) -> Comparison:
+    """Fit and score each speaker. With `nested`, also score the act of picking the best one."""
+    sources = [speaker] if isinstance(speaker, str) else speaker or BUNDLED
+    contenders = [Contender.of(each, noises=as_noises(noise)) for each in sources]
+    lexicon = contenders[0].lexicon
+    study = Study.load(scenes, responses, lexicon, Reading(**reading), splits, folds, seed)
+    if study.responses.task != "choices":
+        raise InputError(
+            f"These responses are {study.responses.task}, not chosen words. Use `fit`."
+        )
+    stimuli = study.stimuli(
+        (name for each in contenders for name in each.aspects),
+        (level for each in contenders for level in each.noises),
+        samples,
+        seed,
+        workers,
+    )
+    names, seen = [], Counter[str]()
+    for each in contenders:
+        seen[each.name] += 1
+        names.append(each.name if seen[each.name] == 1 else f"{each.name} ({seen[each.name]})")
+    models = [each.model(stimuli, study.responses) for each in contenders]
+
+    evaluations, chosen = {}, Counter[str]()
+    with progress.task("Fitting models", len(models)) as task:
+        for name, model in zip(names, models, strict=True):
+            evaluations[name] = evaluate(model, study.responses, study.splits)
+            task.done += 1
+    if nested:
+        best = evaluate(BestOf(models, study.responses.groups, seed), study.responses, study.splits)
+        chosen.update(names[int(index)] for index in best.split_parameters["choice"])
+        evaluations[NESTED] = best
+    return Comparison(
+        evaluations, dict(chosen.most_common()), ceiling(study.responses), study.responses
+    )

@@ -1,0 +1,113 @@
+"""Scoring a model: in sample, held out, and against the data's own reliability."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from propter.studies.fitting.model import Model
+from propter.studies.fitting.splits import Splits
+from propter.studies.responses.data import Array, Responses, Summary
+
+Interval = tuple[float, float]
+
+
+class Score(NamedTuple):
+    r: float
+    rmse: float
+
+
+def correlation(first: Array, second: Array) -> float:
+    """Pearson's r, or NaN where either side is constant."""
+    if not first.size or np.ptp(first) < 1e-12 or np.ptp(second) < 1e-12:
+        return math.nan
+    return float(np.corrcoef(first.ravel(), second.ravel())[0, 1])
+
+
+def score(predictions: Array, observed: Array) -> Score:
+    return Score(
+        correlation(predictions, observed), math.sqrt(np.square(predictions - observed).mean())
+    )
+
+
+def percentiles(values: Array, *shares: float) -> list[float]:
+    known = values[~np.isnan(values)]
+    return np.percentile(known, shares).tolist() if len(known) else [math.nan] * len(shares)
+
+
+def interval(values: Array, coverage: float = 95) -> Interval:
+    low, high = percentiles(values, 50 - coverage / 2, 50 + coverage / 2)
+    return low, high
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Medians over the splits, and ranges that hold 90%. `scores` is round x (r, RMSE)."""
+
+    r: float
+    rmse: float
+    r_range: Interval
+    rmse_range: Interval
+    splits: str
+    scores: Array
+
+    @classmethod
+    def of(cls, predictions: Array, observed: Array, splits: Splits) -> "HeldOut":
+        """`predictions` is split x unit x cell, each split's from its own training set."""
+        rounds = []
+        for members in (splits.round == each for each in np.unique(splits.round)):
+            split, unit = np.nonzero(splits.test[members])
+            rounds.append(score(predictions[members][split, unit], observed[unit]))
+        r, rmse = (scores := np.array(rounds)).T
+        medians = (percentiles(r, 50)[0], percentiles(rmse, 50)[0])
+        return cls(*medians, interval(r, 90), interval(rmse, 90), splits.description, scores)
+
+
+def ceiling(responses: Responses) -> Score:
+    """What the true means would score against these noisy ones."""
+    noise, total = responses.variance_of_means().mean(), responses.summary().means.var()
+    if np.isnan(noise) or not total:
+        return Score(math.nan, math.nan)
+    return Score(math.sqrt(max(0.0, 1 - noise / total)), math.sqrt(noise))
+
+
+def hiding(summary: Summary, seen: Array | np.ndarray) -> Summary:
+    """One problem for each row of `seen`. Hidden units' data are blanked, so none can leak."""
+    return Summary(summary.means * seen[..., None], summary.sizes * seen)
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Intervals are 95%, from the bootstrap."""
+
+    parameters: dict[str, float]
+    predictions: Array
+    score: Score
+    held_out: HeldOut | None
+    split_parameters: dict[str, Array]
+    intervals: dict[str, Interval]
+
+
+def evaluate(
+    model: Model, responses: Responses, splits: Splits | None, replicates: Summary | None = None
+) -> Evaluation:
+    summary = responses.summary()
+    seen = np.ones((1, len(responses.units)), bool)
+    problems = hiding(summary, np.vstack([seen, splits.train]) if splits else seen)
+    fitted = len(problems.sizes)
+    if replicates:
+        problems = Summary(*map(np.concatenate, zip(problems, replicates, strict=True)))
+    parameters, predictions = model.train(problems)
+
+    intervals = {}
+    if replicates:
+        intervals = {name: interval(values[fitted:]) for name, values in parameters.items()}
+    return Evaluation(
+        {name: float(values[0]) for name, values in parameters.items()},
+        predictions[0],
+        score(predictions[0], summary.means),
+        HeldOut.of(predictions[1:fitted], summary.means, splits) if splits else None,
+        {name: values[1:fitted] for name, values in parameters.items()},
+        intervals,
+    )

@@ -1,0 +1,112 @@
+"""A speaker as a model of forced choices."""
+
+import itertools
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from propter.errors import InputError
+from propter.language.lexicon import Parameter
+from propter.language.rsa import Reasoning
+from propter.language.speaker import Speaker
+from propter.studies.fitting.model import Trained
+from propter.studies.fitting.optimise import Loss, Optimiser
+from propter.studies.fitting.stimuli import Stimuli
+from propter.studies.responses.data import Array, Indices, Summary
+
+PAPER_NOISES = tuple(level / 10 for level in range(5, 17))
+WIDE_NOISES = (*(level / 10 for level in range(2, 21)), 2.5, 3.0)
+MOST_GRID_POINTS = 500_000
+_MOST_STARTS = 300
+_LAPSE = Parameter(value=0.05, range=(1e-6, 1.0), grid=(0.05,))
+
+
+def _values(parameter: Parameter, shares: Array) -> tuple[float, ...]:
+    low, high = parameter.range
+    return tuple((low + shares * (high - low)).round(10).tolist())
+
+
+class SpeakerModel:
+    """The optimiser sees the logarithm of lambda, whose scale depends on the context's size."""
+
+    def __init__(self, speaker: Speaker, stimuli: Stimuli) -> None:
+        self.speaker = speaker
+        self.stimuli = stimuli.only_rated() if speaker.context_of == "rated" else stimuli
+        self.free = dict(speaker.lexicon.parameters)
+        if speaker.method == "likelihood" and speaker.rule == "power":
+            self.free["lapse"] = _LAPSE  # or one use of a false word would make the data impossible
+        loss: Loss = "likelihood" if speaker.method == "likelihood" else "squares"
+        self.optimiser = Optimiser(self._predict, loss, len(stimuli.noises))
+
+    def _lambdas(self) -> Array:
+        if self.speaker.depth == 0:
+            return np.arange(1, 15, 0.5)
+        if self.speaker.rule == "power":
+            return np.arange(0.5, 3.1, 0.25)
+        return np.geomspace(0.25, 4, 25) * len(self.stimuli.rows)
+
+    def _grid(self) -> Array:
+        tenths = np.arange(1, 10) / 10
+        axes = [each.grid or _values(each, tenths) for each in self.free.values()]
+        axes.append(tuple(np.log(self._lambdas())))
+        if (size := math.prod(map(len, axes))) > MOST_GRID_POINTS:
+            raise InputError(
+                f"Speaker {self.speaker.name} has a grid of {size:,} points, and the limit is "
+                f"{MOST_GRID_POINTS:,}. Shorten its grids, or use --method likelihood."
+            )
+        return np.array(list(itertools.product(*axes)))
+
+    def _starts(self) -> Array:
+        """A coarse grid, or a sample of it. The speaker's own values may have seen the data."""
+        axes = [_values(each, np.array([0.2, 0.5, 0.8])) for each in self.free.values()]
+        if "lapse" in self.free:
+            axes[-1] = (_LAPSE.value,)
+        lambdas = np.log(self._lambdas())
+        axes.append(tuple(np.linspace(lambdas[0], lambdas[-1], 5)))
+        if math.prod(map(len, axes)) <= _MOST_STARTS:
+            return np.array(list(itertools.product(*axes)))
+        rng = np.random.default_rng(0)
+        return np.column_stack([rng.choice(axis, _MOST_STARTS) for axis in axes])
+
+    def _reason(self, points: Array, level: Indices) -> Reasoning:
+        lexicon, stimuli = self.speaker.lexicon, self.stimuli
+        values = {name: points[:, index, None, None] for index, name in enumerate(self.free)}
+        aspects = {name: stimuli.aspects[name][level] for name in lexicon.aspects}
+        meanings = lexicon.meanings(aspects, values, stimuli.present, own_only=True)
+        shape = (len(points), len(stimuli.rows))
+        # Words are the outer axis in memory, so that sums over them are whole-array additions.
+        stacked = np.moveaxis(
+            np.array([np.broadcast_to(each[..., 0], shape) for each in meanings]), 0, -1
+        )
+        optimality = np.exp(points[:, -1, None, None])
+        return self.speaker.reason_within(stacked, optimality, lapse=values.get("lapse"))
+
+    def _predict(self, points: Array, level: Indices) -> Array:
+        return self._reason(points, level).speakers[-1][:, : self.stimuli.rated]
+
+    def train(self, problems: Summary) -> Trained:
+        if self.speaker.method == "grid":
+            points, level = self.optimiser.on_grid(self._grid(), problems)
+        else:
+            ranges = [*(each.range for each in self.free.values()), (math.log(0.01), math.log(1e6))]
+            points, level = self.optimiser.continuous(self._starts(), np.array(ranges).T, problems)
+        parameters = {
+            "noise": self.stimuli.noises[level],
+            **dict(zip(self.free, points.T, strict=False)),
+            "lambda": np.exp(points[:, -1]).round(10),
+        }
+        return Trained(parameters, self.optimiser.predictions(points, level, problems))
+
+    def fitted(self, parameters: Mapping[str, float]) -> Speaker:
+        """The speaker with these values, and with the study's scenes as its fixed context."""
+        point = [*(parameters[name] for name in self.free), math.log(parameters["lambda"])]
+        level = np.flatnonzero(self.stimuli.noises == parameters["noise"])
+        update = {
+            "noise": parameters["noise"],
+            "optimality": parameters["lambda"],
+            "lapse": parameters.get("lapse", self.speaker.lapse),
+            "parameters": {name: parameters[name] for name in self.speaker.lexicon.parameters},
+        }
+        reasoning = self._reason(np.array([point]), level)
+        return self.speaker.model_copy(update=update).with_context(reasoning)

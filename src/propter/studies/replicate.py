@@ -1,0 +1,19 @@
+"""`replicate`: a paper's published figures beside propter's."""
+
+from importlib import import_module
+
+from propter.errors import choose
+from propter.files import Location
+from propter.studies.replications.report import Replication
+from propter.workers import Workers
+
+PAPERS = ("language",)
+
+
+def replicate(
+    paper: str, *, data: Location | None = None, seed: int = 0, workers: Workers = None
+) -> Replication:
+    """Recompute a paper from its raw inputs. `data` is a folder that holds the files it needs."""
+    module = import_module(f"propter.studies.replications.{choose('paper', paper, PAPERS)}")
+    result: Replication = module.replicate(data, seed, workers)
+    return result

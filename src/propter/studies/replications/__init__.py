@@ -1,0 +1,1 @@
+"""The three papers' published figures, each beside propter's own."""

@@ -1,0 +1,1 @@
+"""Tables as people save them, read into rows of text that remember their place."""
