@@ -27,23 +27,22 @@ def best_seconds(function, repeats=3):
     return min(times)
 
 
-def command(*arguments, repeats=3, program=PROPTER, **environment):
-    """A command's best wall time in seconds, and its peak memory in MB."""
-    peaks = []
+# A child's peak memory starts from its parent's, so a small go-between starts the command.
+_GO_BETWEEN = """
+import os, subprocess, sys, time
+start = time.perf_counter()
+child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+_, status, usage = os.wait4(child.pid, 0)
+print(time.perf_counter() - start, usage.ru_maxrss / 1024)
+sys.exit(bool(status))
+"""
 
-    def run():
-        process = subprocess.Popen(
-            [program, *map(str, arguments)],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | environment,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"Failed: {program} {' '.join(map(str, arguments))}")
-        peaks.append(usage.ru_maxrss / 1024)
 
-    return best_seconds(run, repeats), max(peaks)
+def command(*arguments, repeats=3, **environment):
+    """A command's best wall time in seconds, and its largest process's peak memory in MB."""
+    line = [sys.executable, "-Sc", _GO_BETWEEN, PROPTER, *map(str, arguments)]
+    runs = (subprocess.check_output(line, env=os.environ | environment) for _ in range(repeats))
+    return min(tuple(map(float, run.split())) for run in runs)
 
 
 def hardware():

@@ -11,6 +11,7 @@ from propter.results import ResultList, Row
 _PACKAGE = Path(__file__).parent
 _FOLDERS = {
     "scene": _PACKAGE / "physics" / "gallery",
+    "model": _PACKAGE / "models" / "gallery",
     "speaker": _PACKAGE / "language" / "speakers",
     "lexicon": _PACKAGE / "language" / "lexicons",
 }

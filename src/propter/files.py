@@ -1,7 +1,10 @@
 """Reading input within limits, and writing output whole or not at all."""
 
+import gzip
+import io
 import os
-from collections.abc import Collection, Iterator
+import zlib
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -21,6 +24,20 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return content
 
 
+def read_unpacked(path: Path, limit: int) -> bytes:
+    """As `read_bytes`, but a `.gz` file is unpacked."""
+    content = read_bytes(path, limit)
+    if path.suffix.lower() != ".gz":
+        return content
+    try:
+        content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limit + 1)
+    except (OSError, EOFError, zlib.error):
+        raise InputError(f"{path}: not a whole gzip file. Fetch or save it again.") from None
+    if len(content) > limit:
+        raise InputError(f"{path}: unpacks past the limit of {limit // 2**20} MB. Split the file.")
+    return content
+
+
 def decode(content: bytes, path: Path) -> str:
     """Text as editors and spreadsheets save it: UTF-8, UTF-16 or Western Windows."""
     from charset_normalizer import from_bytes
@@ -36,12 +53,12 @@ def bundled(folder: Path) -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
 
 
-def bundled_or_path(source: Location, folder: Path, kind: str) -> Path:
+def bundled_or_path(source: Location, folders: Iterable[Path], kind: str) -> Path:
     """The file that a user means: their own if it exists, else the bundled one of that name."""
     path = Path(source)
     if path.is_file() or path.suffix or len(path.parts) != 1:
         return path
-    known = bundled(folder)
+    known = {name: path for folder in folders for name, path in bundled(folder).items()}
     return known[choose(f"file or bundled {kind}", path.name, known)]
 
 

@@ -7,9 +7,15 @@ from pydantic import TypeAdapter
 from propter.errors import choose
 from propter.language.lexicon import Lexicon
 from propter.language.speaker import Speaker
+from propter.models.model import Model
 from propter.physics.scene import Scene
 
-_FORMATS: dict[str, Any] = {"scene": Scene | list[Scene], "lexicon": Lexicon, "speaker": Speaker}
+_FORMATS: dict[str, Any] = {
+    "scene": Scene | list[Scene],
+    "model": Model,
+    "lexicon": Lexicon,
+    "speaker": Speaker,
+}
 
 
 def schema(kind: str = "scene") -> dict[str, Any]:

@@ -19,6 +19,8 @@ app = App(
     default_parameter=Parameter(negative=()),
     suppress_keyboard_interrupt=False,
 )
-_COMMANDS = "explain aspects simulate infer fit compare replicate examples schema"
+_COMMANDS = (
+    "explain aspects simulate causes check rank infer fit compare score replicate examples schema"
+)
 for _position, _name in enumerate(_COMMANDS.split()):
     app.command(getattr(import_module(f"propter.cli.{_name}"), _name), sort_key=_position)

@@ -8,7 +8,7 @@ from propter.cli.options import PRINT, Output, Seed, WorkerCount
 
 
 def replicate(
-    paper: Literal["language"],
+    paper: Literal["language", "pertinence"],
     /,
     *,
     data: Annotated[Path | None, Parameter(help="A folder that holds the paper's inputs.")] = None,

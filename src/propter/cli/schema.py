@@ -4,6 +4,6 @@ from typing import Literal
 import propter
 
 
-def schema(kind: Literal["scene", "lexicon", "speaker"] = "scene", /) -> None:
+def schema(kind: Literal["scene", "model", "lexicon", "speaker"] = "scene", /) -> None:
     """Print the JSON Schema of a file format, for editors and validators."""
     print(json.dumps(propter.schema(kind), indent=2))

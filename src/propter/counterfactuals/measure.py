@@ -24,6 +24,7 @@ from propter.counterfactuals.definitions import (
 from propter.counterfactuals.sources import WorldSource, load_worlds
 from propter.counterfactuals.world import World
 from propter.errors import InputError, choose, require_between, suggest
+from propter.pairs import as_list
 from propter.results import ResultList, Row, format_rows
 from propter.workers import Workers, run_jobs
 
@@ -116,10 +117,6 @@ def aspects(
 
 def as_noises(noise: float | Iterable[float]) -> tuple[float, ...]:
     return tuple(dict.fromkeys(map(float, noise if isinstance(noise, Iterable) else [noise])))
-
-
-def as_list(names: str | Iterable[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
 
 
 @dataclass(frozen=True)

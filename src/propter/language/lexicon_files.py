@@ -54,5 +54,5 @@ def load_lexicon(source: Location, folder: Path = Path(), depth: int = 0) -> Lex
     >>> list(load_lexicon("paper").words)
     ['caused', 'enabled', 'affected', 'no_difference']
     """
-    path = bundled_or_path(folder / source if Path(source).suffix else source, _FOLDER, "lexicon")
+    path = bundled_or_path(folder / source if Path(source).suffix else source, [_FOLDER], "lexicon")
     return lexicon_in(read_document(path), path.parent, depth)

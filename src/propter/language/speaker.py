@@ -139,7 +139,7 @@ def load_speaker(source: Location | Speaker = defaults.SPEAKER) -> Speaker:
     """
     if isinstance(source, Speaker):
         return source
-    path = bundled_or_path(source, _FOLDER, "speaker")
+    path = bundled_or_path(source, [_FOLDER], "speaker")
     document = read_document(path)
     if isinstance(document.content, dict):
         if "words" in map(field_name, document.content):

@@ -1,10 +1,11 @@
 """The JSON trial lists of the Causality in Cognition Lab, as scenes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import Any
 
-from propter.documents.tree import Steps, field_name
+from propter.documents.entries import Report
+from propter.documents.tree import field_name
 from propter.errors import quoted, suggest
 from propter.physics.arenas import preset
 from propter.physics.scene import MOST_SPEED, ArenaName, Box
@@ -16,8 +17,6 @@ _UNUSED = [-99, -99]
 _TRIAL_KEYS = ("trial", "trial_number", "description", "balls", "boxes", "objects", "gate")
 _PART_KEYS = (*Box.model_fields, "radius", "name", "exists", "rotation", "status")
 _PROPS = ("brick", "teleport_entrance", "teleport_exit")
-
-Report = Callable[[Steps, str], None]
 
 
 def is_trial(entry: Any) -> bool:

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from propter.documents.entries import entries_in, open_source
 from propter.documents.forms import validate
-from propter.documents.tree import Document, Steps, field_name, read_document
+from propter.documents.tree import Document, Steps, field_name
 from propter.errors import choose, suggest
-from propter.files import Location, bundled_or_path
+from propter.files import Location
 from propter.physics import lab
 from propter.physics.checks import check_scene
 from propter.physics.scene import GROUPS, Scene
@@ -24,31 +25,12 @@ def load_scenes(source: SceneSource, scene: str | Iterable[str] | None = None) -
     >>> [scene.target for scene in load_scenes("launch")]
     ['B']
     """
-    return scenes_in(open_scenes(source), scene)
-
-
-def open_scenes(source: SceneSource) -> Document:
-    if isinstance(source, Scene | Mapping):
-        return Document("scene", source)
-    if isinstance(source, Iterable) and not isinstance(source, str):
-        return Document("scenes", list(source))
-    return read_document(bundled_or_path(source, GALLERY, "scene"))
+    return scenes_in(open_source(source, "scene", GALLERY), scene)
 
 
 def scenes_in(document: Document, wanted: str | Iterable[str] | None = None) -> list[Scene]:
-    content, steps = document.content, ()
-    if isinstance(content, dict) and [field_name(str(key)) for key in content] == ["scenes"]:
-        content, steps = next(iter(content.values())), ("scenes",)  # type: ignore[assignment]
-    entries: list[tuple[Steps, Any, str]]
-    if isinstance(content, list):
-        entries = [((*steps, index), entry, str(index + 1)) for index, entry in enumerate(content)]
-    else:
-        entries = [(steps, content, Path(document.source).stem)]
-    if not entries:
-        document.report((), "holds no scene. Add one.")
-
     scenes: dict[str, Scene] = {}
-    for position, (place, entry, default_name) in enumerate(entries):
+    for position, (place, entry, default_name) in enumerate(entries_in(document, "scene")):
         if scene := _read_scene(document, place, entry, position, default_name):
             if str(scene.name) in scenes:
                 document.report(place, f"two scenes are named {scene.name!r}. Rename one.")

@@ -6,7 +6,7 @@ from typing import Unpack
 import numpy as np
 
 from propter import defaults
-from propter.counterfactuals.measure import as_list, as_noises
+from propter.counterfactuals.measure import as_noises
 from propter.counterfactuals.sources import WorldSource
 from propter.errors import InputError, require_between
 from propter.explanation.infer import word_likelihoods
@@ -14,6 +14,7 @@ from propter.explanation.voices import ready_speaker
 from propter.files import Location
 from propter.language.soft_logic import aspects_in, formula_problems, soft_value
 from propter.language.speaker import Speaker
+from propter.pairs import as_list
 from propter.studies.fit_result import Fit
 from propter.studies.fitting.model import Model
 from propter.studies.fitting.ratings import LinearModel, ListenerModel

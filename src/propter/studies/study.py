@@ -16,7 +16,7 @@ from propter.language.speaker import Method, Speaker, load_speaker
 from propter.studies.fitting.model import Model
 from propter.studies.fitting.ordinal import OrdinalModel
 from propter.studies.fitting.speakers import PAPER_NOISES, WIDE_NOISES, SpeakerModel
-from propter.studies.fitting.splits import Splits, random_splits, read_splits
+from propter.studies.fitting.splits import Splits, chosen_splits
 from propter.studies.fitting.stimuli import Stimuli
 from propter.studies.responses.data import Responses
 from propter.studies.responses.reading import Reading, read_responses
@@ -84,14 +84,10 @@ class Study:
         folds: int | None = None,
         seed: int = 0,
     ) -> "Study":
-        if splits is not None and folds is not None:
-            raise InputError("--splits and --folds each set the splits. Give only one.")
         worlds = load_worlds(scenes)
         candidates = {world.name: world.candidates for world in worlds}
         read = read_responses(responses, candidates, lexicon, reading)
-        if splits is None:
-            return cls(worlds, read, random_splits(read.groups, folds, seed))
-        return cls(worlds, read, read_splits(splits, read.groups, list(candidates)))
+        return cls(worlds, read, chosen_splits(read.groups, list(candidates), splits, folds, seed))
 
     def stimuli(
         self,

@@ -91,3 +91,17 @@ def read_splits(source: TableSource, groups: Sequence[str], known: Sequence[str]
         raise InputError(*problems)
     train, test = member[:, :, group]
     return Splits(train, test, np.arange(len(splits)), f"the {len(splits)} given splits")
+
+
+def chosen_splits(
+    groups: Sequence[str],
+    known: Sequence[str],
+    source: TableSource | None,
+    folds: int | None,
+    seed: int,
+) -> Splits | None:
+    if source is not None and folds is not None:
+        raise InputError("--splits and --folds each set the splits. Give only one.")
+    return (
+        random_splits(groups, folds, seed) if source is None else read_splits(source, groups, known)
+    )

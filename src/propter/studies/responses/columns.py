@@ -1,19 +1,20 @@
 """Which column plays which role, and the user's filters and look-up table."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from propter.errors import InputError, choose, quoted
+from propter.errors import InputError, choose
+from propter.pairs import Pairs, as_pairs
 from propter.tables.table import Table, column_key
 
-_SCENE = "scene trial clip video stimulus stim item question"
+_SCENE = "scene trial clip video stimulus stim item question effect model"
 ROLES = {
     role: tuple(names.split())
     for role, names in {
         "participant": "participant participant_id subject subject_id subj sub pid ppt "
         "prolific_pid prolific_id workerid worker_id responseid response_id run_id person id",
         "scene": " ".join(f"{n} {n}_id {n}_name {n}_number" for n in _SCENE.split()),
-        "candidate": "candidate ball cause object",
+        "candidate": "candidate ball cause object variable",
         "response": "response answer choice word utterance selection button_pressed resp verb",
         "choices": "choices buttons options button_order",
         "count": "count n freq frequency",
@@ -28,21 +29,6 @@ ROLES = {
 KNOWN_COLUMNS = frozenset(
     [*(name for names in ROLES.values() for name in names), "trial_type", "startdate", "finished"]
 )
-
-Pairs = Mapping[str, str] | Iterable[str]
-"""A mapping, or texts of the form `key=value`."""
-
-
-def as_pairs(option: str, given: Pairs) -> dict[str, str]:
-    if isinstance(given, Mapping):
-        return {str(key): str(value) for key, value in given.items()}
-    pairs = {}
-    for text in [given] if isinstance(given, str) else given:
-        key, equals, value = text.partition("=")
-        if not equals:
-            raise InputError(f"{option} is {quoted(text)}. Write it as NAME=VALUE.")
-        pairs[key.strip()] = value.strip()
-    return pairs
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
@@ -13,15 +13,9 @@ from propter import progress
 from propter.errors import InputError, choose
 from propter.language.lexicon import Lexicon
 from propter.language.spellings import Words
+from propter.pairs import Pairs, as_pairs
 from propter.studies.responses import exports
-from propter.studies.responses.columns import (
-    KNOWN_COLUMNS,
-    Columns,
-    Pairs,
-    as_pairs,
-    matching_rows,
-    with_items,
-)
+from propter.studies.responses.columns import KNOWN_COLUMNS, Columns, matching_rows, with_items
 from propter.studies.responses.data import TASKS, Exclusions, Responses, Task, Unit
 from propter.studies.responses.rows import Response, RowReader, labels_of, task_of
 from propter.tables.reading import FORMATS, TableSource, read_table
@@ -93,11 +87,15 @@ def _long_form(
 
 def read_responses(
     source: TableSource,
-    candidates: Mapping[str, Sequence[str]],
+    candidates: Mapping[str, Collection[str]],
     lexicon: Lexicon | None,
     reading: Reading,
+    only_scene: str | None = None,
 ) -> Responses:
-    """`candidates` lists each scene's. Without a lexicon, the responses are ratings."""
+    """`candidates` lists each scene's. Without a lexicon, the responses are ratings.
+
+    `only_scene` is the one meant by a table that names none.
+    """
     words, columns = Words(lexicon) if lexicon else None, Columns.of(reading.column)
     choices = labels_of(reading.choices)
     reader = RowReader(columns, candidates, words, reading.candidate, choices, Counter())
@@ -112,6 +110,8 @@ def read_responses(
                 table, first_code = _long_form(
                     read_table(each, known), reading, reader, items, people
                 )
+                if only_scene and columns.find(table, "scene") is None:
+                    table = exports.with_column(table, "scene", [only_scene] * len(table.rows))
                 task = task or task_of(table, columns, words)
                 rows: Iterable[Response] = reader.read(table, task, first_code)
                 if each is not source and columns.find(table, "participant") is None:
@@ -170,7 +170,7 @@ def _as_arrays(
     found: list[Response],
     task: Task,
     cells: list[str],
-    candidates: Mapping[str, Sequence[str]],
+    candidates: Mapping[str, Collection[str]],
     exclusions: Exclusions,
 ) -> Responses:
     order = {scene: position for position, scene in enumerate(candidates)}

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -34,7 +34,7 @@ class RowReader:
     """`candidates` lists each scene's; `candidate` is the one meant where a row names none."""
 
     columns: Columns
-    candidates: Mapping[str, Sequence[str]]
+    candidates: Mapping[str, Collection[str]]
     words: Words | None
     candidate: str | None
     choices: Sequence[str]
@@ -52,7 +52,7 @@ class RowReader:
         known = self.candidates[scene]
         if wanted := candidate_cell or self.candidate:
             return Unit(scene, Names(f"candidate in scene {scene} named", known).require(wanted))
-        return Unit(scene, usual_candidate(scene, known))
+        return Unit(scene, usual_candidate(scene, list(known)))
 
     def _scene_cells(self, table: Table) -> list[str]:
         """Of several likely columns, such as `trial` and `clip`, the one that names the scenes."""
@@ -130,7 +130,7 @@ class RowReader:
                 spread = 0.0
                 if weight > 1 and not word:
                     spread = math.nan if is_missing(sds[row]) else to_number(sds[row]) ** 2
-                chosen, value = (word(row), 1.0) if word else ("", to_number(answer))
+                chosen, value = (word(row), 1.0) if word else ("", _rating(answer))
             except InputError as error:
                 self.problems.append(f"{table.place(row)}: {error}")
                 continue
@@ -138,6 +138,10 @@ class RowReader:
                 yield Response(
                     people[row].casefold().rstrip("."), unit, group, chosen, value, weight, spread
                 )
+
+
+def _rating(cell: str) -> float:
+    return 0.0 if cell.upper() == "NR" else to_number(cell)  # NR: not relevant
 
 
 def task_of(table: Table, columns: Columns, words: Words | None) -> Task:

@@ -1,0 +1,36 @@
+from functools import partial
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import propter
+from propter.cli.model_options import Definition, Effect, Entry, Evidence, ModelFile
+from propter.cli.options import PRINT, Output
+from propter.defaults import CAUSE_LIMIT
+
+
+def causes(
+    model: ModelFile,
+    /,
+    *,
+    effect: Effect = None,
+    method: Definition = "halpern",
+    limit: Annotated[int, Parameter(help="Stop after this many; 0 for all.")] = CAUSE_LIMIT,
+    evidence: Evidence = (),
+    scene: Entry = None,
+    output: Output = PRINT,
+) -> None:
+    """List the actual causes of an effect, each with its witness."""
+    find = partial(
+        propter.causes,
+        model,
+        effect=effect,
+        method=method,
+        limit=limit,
+        evidence=evidence,
+        scene=scene,
+    )
+    if output == PRINT:
+        print(find(on_cause=partial(print, flush=True)).summary)
+    else:
+        output.deliver(find)

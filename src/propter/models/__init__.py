@@ -1,0 +1,1 @@
+"""Causal models: equations, action schemes and Bayesian networks. Nothing here knows of causes."""

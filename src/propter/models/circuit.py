@@ -1,0 +1,188 @@
+"""Equations as Boolean circuits, which simulation, SAT and probability tables all read.
+
+Literals are signed integers, as in SAT. A formula's `Cases` map each value that it can take to the
+literal that holds when it does.
+"""
+
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial, reduce
+from typing import Any
+
+from propter.errors import InputError, suggest
+from propter.formulas import COMPARISONS
+from propter.models.model import State
+
+TRUE, FALSE = 1, -1
+MOST_GATES = 1_000_000
+_MOST_PAIRS = 1_000_000
+UNDEFINED = "an undefined value"
+
+Cases = dict[State, int]
+Gate = tuple[int, tuple[int, ...]]
+"""A literal, and the literals whose conjunction it is."""
+
+
+def boolean(literal: int) -> Cases:
+    return {0: -literal, 1: literal}
+
+
+class Circuit:
+    def __init__(self) -> None:
+        self.size = TRUE
+        self._gates: list[Gate] = []
+        self._gate_count = 0
+        binary: dict[str, Callable[[Any, Any], Any]] = {
+            "+": operator.add,
+            "*": operator.mul,
+            "min": min,
+            "max": max,
+            "pow": _power,
+        }
+        self.operations: dict[str, Callable[..., Cases]] = {
+            "not": self._negation,
+            "and": lambda *parts: self._logic(parts, self.all_of, lambda a, b: a and b),
+            "or": lambda *parts: self._logic(parts, self.any_of, lambda a, b: a or b),
+            "xor": lambda *parts: self._fold(operator.ne, map(boolean, map(self.truth, parts))),
+            "if": self._conditional,
+            "negate": partial(self._pairwise, operator.sub, {0: TRUE}),
+            "invert": partial(self._pairwise, operator.truediv, {1: TRUE}),
+            "abs": partial(self._pairwise, lambda _, value: abs(value), {0: TRUE}),
+            "total": self._no_total,
+        }
+        for name, function in binary.items():
+            self.operations[name] = self._folding(function)
+        for name, function in COMPARISONS.items():
+            self.operations[name] = self._comparing(function)
+
+    def new_literal(self) -> int:
+        self.size += 1
+        return self.size
+
+    def new_variable(self, count: int) -> tuple[int, ...]:
+        """A literal for each of a variable's states."""
+        if count == 2:
+            return -(literal := self.new_literal()), literal
+        return tuple(self.new_literal() for _ in range(count))
+
+    def all_of(self, literals: Iterable[int]) -> int:
+        inputs = dict.fromkeys(literals)
+        inputs.pop(TRUE, None)
+        if FALSE in inputs:
+            return FALSE
+        if len(inputs) < 2:
+            return next(iter(inputs), TRUE)
+        self._gate_count += 1
+        if self._gate_count > MOST_GATES:
+            raise InputError(
+                f"the equations need over {MOST_GATES:,} logic gates. "
+                "Use shorter sums, or variables with fewer values."
+            )
+        self._gates.append((self.new_literal(), tuple(inputs)))
+        return self.size
+
+    def any_of(self, literals: Iterable[int]) -> int:
+        return -self.all_of([-literal for literal in literals])
+
+    def take_gates(self, outputs: Iterable[int]) -> tuple[Gate, ...]:
+        """The gates made since the last call, in order, less those that no output needs."""
+        needed, kept = set(map(abs, outputs)), []
+        for gate in reversed(self._gates):
+            if gate[0] in needed:
+                needed.update(map(abs, gate[1]))
+                kept.append(gate)
+        self._gates.clear()
+        return tuple(reversed(kept))
+
+    def truth(self, cases: Cases) -> int:
+        if words := [value for value in cases if isinstance(value, str)]:
+            raise InputError(f"{words[0]!r} is neither true nor false. Compare with == or !=.")
+        if 0 in cases:
+            return -cases[0]
+        return TRUE
+
+    def merged(self, options: Iterable[tuple[State, Sequence[int]]]) -> Cases:
+        """Cases from exhaustive, exclusive (value, conditions) options."""
+        by_value: dict[State, list[Sequence[int]]] = {}
+        for value, conditions in options:
+            by_value.setdefault(value, []).append(conditions)
+        if len(by_value) == 1:
+            return dict.fromkeys(by_value, TRUE)
+        if len(by_value) == 2:
+            rare, common = sorted(by_value, key=lambda value: len(by_value[value]))
+            literal = self.any_of(map(self.all_of, by_value[rare]))
+            return {rare: literal, common: -literal}
+        return {value: self.any_of(map(self.all_of, own)) for value, own in by_value.items()}
+
+    def _pairwise(self, function: Callable[[Any, Any], Any], left: Cases, right: Cases) -> Cases:
+        if len(left) * len(right) > _MOST_PAIRS:
+            raise InputError("the equation has too many cases. Use variables with fewer values.")
+        return self.merged(
+            (_apply(function, one, other), (first, second))
+            for one, first in left.items()
+            for other, second in right.items()
+        )
+
+    def _fold(self, function: Callable[[Any, Any], Any], parts: Iterable[Cases]) -> Cases:
+        return reduce(lambda left, right: self._pairwise(function, left, right), parts)
+
+    def _folding(self, function: Callable[[Any, Any], Any]) -> Callable[..., Cases]:
+        return lambda *parts: self._fold(function, parts)
+
+    def _comparing(self, function: Callable[[Any, Any], Any]) -> Callable[[Cases, Cases], Cases]:
+        def compare(left: Cases, right: Cases) -> Cases:
+            for one, other in ((left, right), (right, left)):
+                value = next(iter(one))
+                is_wordy = isinstance(value, str) or all(isinstance(v, str) for v in other)
+                if len(one) == 1 and is_wordy and value not in other:
+                    hint = suggest(str(value), map(str, other))
+                    raise InputError(f"{value!r} is compared with what is never that. {hint}")
+            return self._pairwise(function, left, right)
+
+        return compare
+
+    def _logic(
+        self,
+        parts: Sequence[Cases],
+        gate: Callable[[Iterable[int]], int],
+        function: Callable[[Any, Any], Any],
+    ) -> Cases:
+        truths = [self.truth(part) for part in parts]
+        if all(part.keys() <= {0, 1} for part in parts):
+            return boolean(gate(truths))
+        return self._fold(function, parts)  # as in Python, `2 or 1` is 2
+
+    def _conditional(self, test: Cases, then: Cases, otherwise: Cases) -> Cases:
+        holds = self.truth(test)
+        branches = ((holds, then), (-holds, otherwise))
+        return self.merged(
+            (value, (taken, literal))
+            for taken, cases in branches
+            for value, literal in cases.items()
+        )
+
+    def _negation(self, part: Cases) -> Cases:
+        return boolean(-self.truth(part))
+
+    def _no_total(self, part: Cases) -> Cases:
+        raise InputError("`total` belongs to lexicons. Write a + b + c.")
+
+
+def _power(base: float, exponent: float) -> float:
+    return float(float(base) ** exponent)
+
+
+def _apply(function: Callable[[Any, Any], Any], one: State, other: State) -> State:
+    if UNDEFINED in (one, other):
+        return UNDEFINED
+    if (isinstance(one, str) or isinstance(other, str)) and function not in (
+        operator.eq,
+        operator.ne,
+    ):
+        word = one if isinstance(one, str) else other
+        raise InputError(f"{word!r} is a word, and words can only be compared with == or !=.")
+    try:
+        value = round(function(one, other), 9)  # so that 0.1 + 0.2 is 0.3
+        return int(value) if value == int(value) and abs(value) < 1e18 else float(value)
+    except (ArithmeticError, TypeError, ValueError):
+        return UNDEFINED

@@ -1,0 +1,264 @@
+"""From a model as written to a structure, reporting everything that is wrong on the way."""
+
+import math
+from collections.abc import Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
+
+from propter import formulas
+from propter.documents.entries import Report
+from propter.documents.tree import Steps
+from propter.errors import InputError, quoted, suggest
+from propter.formulas import Constant, Formula, Operation
+from propter.models.actions import expand_actions
+from propter.models.circuit import FALSE, TRUE, Cases, Circuit, boolean
+from propter.models.model import Model, Variable
+from propter.models.structure import (
+    Node,
+    Structure,
+    exactly_one,
+    find_state,
+    gate_clauses,
+    run_gates,
+)
+
+_SHOWN_OF_A_CYCLE = 12
+
+
+class Compiler:
+    def __init__(self, model: Model, report: Report) -> None:
+        self.model, self._report, self.failed = model, report, False
+        self.variables, self.places = expand_actions(model, self.report_at)
+        self.words = {
+            v for each in self.variables.values() for v in each.range or () if isinstance(v, str)
+        }
+        self.circuit = Circuit()
+        self.nodes: list[Node] = []
+        self.index: dict[str, int] = {}
+        self.actual: dict[int, int] = {TRUE: 1, FALSE: 0}
+
+    def report_at(self, steps: Steps, message: str) -> None:
+        self.failed = True
+        self._report(steps, message)
+
+    def report(self, name: str, key: str, message: str) -> None:
+        self.report_at(self.places.get(name, ("variables", name, key)), message)
+
+    def parse(self, text: str) -> tuple[Formula, list[str]]:
+        """A formula and its parents. A word that names no variable is some variable's value."""
+        formula = formulas.parse(text)
+        names = formulas.variables(formula)
+        if unknown := [n for n in names if n not in self.variables and n not in self.words]:
+            known = [*self.variables, *self.words]
+            raise InputError(
+                *(f"there is no variable {quoted(n)}. {suggest(n, known)}" for n in unknown[:5])
+            )
+        return formula, [name for name in names if name in self.variables]
+
+    def compile_variables(self) -> None:
+        equations: dict[str, Formula] = {}
+        parents: dict[str, list[str]] = {}
+        for name, variable in self.variables.items():
+            try:
+                parents[name] = []
+                if variable.equation is not None:
+                    equations[name], parents[name] = self.parse(variable.equation)
+            except InputError as error:
+                del parents[name]
+                for problem in error.problems:
+                    self.report(name, "equation", f"in the equation of {name}, {problem}")
+        for name in self._in_order(parents):
+            if name in parents and all(parent in self.index for parent in parents[name]):
+                self._add(name, equations.get(name), parents[name])
+
+    def _in_order(self, parents: Mapping[str, Sequence[str]]) -> list[str]:
+        seen: set[str] = set()
+        for name, own in parents.items():
+            if not seen.issuperset(own):
+                break
+            seen.add(name)
+        else:
+            return list(parents)
+        try:
+            return list(TopologicalSorter(parents).static_order())
+        except CycleError as error:
+            cycle = error.args[1]
+            shown = cycle if len(cycle) <= _SHOWN_OF_A_CYCLE else [*cycle[:6], "...", *cycle[-3:]]
+            fix = "Break it, for instance with one variable for each point in time."
+            self.report(cycle[0], "equation", f"these form a cycle: {' -> '.join(shown)}. {fix}")
+            return [name for name, own in parents.items() if not own]
+
+    def _add(self, name: str, equation: Formula | None, parents: Sequence[str]) -> None:
+        variable, key = self.variables[name], "range"
+        try:
+            values = variable.range or (0, 1)
+            if len(set(values)) < len(values):
+                raise InputError(f"the range of {name} repeats a value. List each once.")
+            values = (0, 1) if set(values) == {0, 1} else values
+            node = Node(name, values, self.circuit.new_variable(len(values)), variable)
+            if equation is not None:
+                key = "equation"
+                self.wire(node, equation, parents)
+            key = "value"
+            self._set_value(node)
+            key = "prior"
+            self._set_chances(node)
+        except InputError as error:
+            self.report(name, key, str(error))
+        else:
+            self.append(node)
+
+    def append(self, node: Node) -> None:
+        self.index[node.name] = len(self.nodes)
+        self.nodes.append(node)
+        for state, literal in enumerate(node.holds):
+            self.actual[literal] = int(state == node.actual)
+            self.actual[-literal] = int(state != node.actual)
+
+    def _leaf(self, part: Constant | formulas.Variable) -> Cases:
+        if isinstance(part, Constant):
+            return {part.value: TRUE}
+        if part.name not in self.index:
+            return {part.name: TRUE}
+        node = self.nodes[self.index[part.name]]
+        return dict(zip(node.values, node.holds, strict=True))
+
+    def wire(self, node: Node, equation: Formula, parents: Sequence[str]) -> None:
+        node.parents = tuple(self.index[name] for name in parents)
+        try:
+            cases = formulas.evaluate(equation, self._leaf, self.circuit.operations)
+        except InputError as error:
+            self.circuit.take_gates(())
+            raise InputError(f"in the equation of {node.name}, {error}") from None
+        if node.is_boolean and isinstance(equation, Operation) and equation.name in ("and", "or"):
+            cases = boolean(self.circuit.truth(cases))
+        node.gates = self.circuit.take_gates(cases.values())
+        if strays := {value: cases[value] for value in cases if value not in node.values}:
+            self._refuse_if_possible(node, strays)
+        node.says = tuple(cases.get(value, FALSE) for value in node.values)
+        run_gates(node.gates, self.actual)
+        node.actual = [self.actual[literal] for literal in node.says].index(1)
+
+    def _refuse_if_possible(self, node: Node, strays: Cases) -> None:
+        from pysat.solvers import Solver
+
+        parents = [self.nodes[index] for index in node.parents]
+        clauses, top = [[TRUE], *gate_clauses(node.gates)], self.circuit.size
+        for parent in parents:
+            own, top = exactly_one(parent.holds, top)
+            clauses += own
+        with Solver(bootstrap_with=[*clauses, [top + 1]]) as solver:
+            for value, literal in strays.items():
+                if solver.solve([literal]):
+                    true = set(solver.get_model())
+                    setting = ", ".join(
+                        f"{parent.name} = {state}"
+                        for parent in parents[:6]
+                        for state, holds in zip(parent.values, parent.holds, strict=True)
+                        if holds in true
+                    )
+                    raise InputError(
+                        f"the equation of {node.name} gives {value}{setting and ' when '}{setting}"
+                        f", which is out of its range {quoted(list(node.values))}. "
+                        "List all its values in `range`."
+                    )
+
+    def _set_value(self, node: Node) -> None:
+        given = node.spec.value
+        if given is None and node.is_root:
+            raise InputError(f"{node.name} has neither a value nor an equation. Give it one.")
+        if given is not None:
+            state = find_state(node.name, node.values, given)
+            if not node.is_root and state != node.actual:
+                raise InputError(
+                    f"{node.name} has the value {given}, but its equation gives {node.value}. "
+                    "Remove the value, or change the equation."
+                )
+            node.actual = state
+
+    def _set_chances(self, node: Node) -> None:
+        spec, name = node.spec, node.name
+        has_noise = spec.reliability is not None or spec.leak is not None
+        if has_noise and (node.is_root or not node.is_boolean):
+            raise InputError(f"{name} is no Boolean equation, so it takes no reliability or leak.")
+        if node.is_root:
+            node.prior = _prior(node)
+            if node.prior[node.actual] == 0:
+                raise InputError(
+                    f"{name} is {node.value}, which its prior makes impossible. Change one of them."
+                )
+        elif spec.prior is not None:
+            raise InputError(
+                f"{name} has an equation, so it takes no prior. Use reliability and leak."
+            )
+        elif node.is_boolean:
+            node.reliability = (
+                self.model.reliability if spec.reliability is None else spec.reliability
+            )
+            node.leak = self.model.leak if spec.leak is None else spec.leak
+
+    def effect(self, text: str) -> int:
+        """The node for a name, `name=value`, `not name`, or any other formula."""
+        name, _, value = (part.strip() for part in text.replace("==", "=").partition("="))
+        if name.lower().startswith("not ") and not value and name[4:].strip() in self.index:
+            name, value = name[4:].strip(), "0"
+        is_simple = name in self.index and value not in self.index
+        if is_simple and (len(value.split()) < 2 or value in self.words):
+            node = self.nodes[self.index[name]]
+            wanted: object = value.strip("'\"") or (node.value if node.spec.range else 1)
+            if find_state(name, node.values, wanted) == node.actual:
+                return self.index[name]
+            raise InputError(
+                f"the effect did not happen: {name} is {node.value}. "
+                f"To ask why that is, make the effect {name}={node.value}."
+            )
+        node = Node(text, (0, 1), self.circuit.new_variable(2), Variable())
+        self.wire(node, *self.parse(text))
+        if not node.actual:
+            raise InputError(f"the effect did not happen: {quoted(text)} is false. Negate it.")
+        self.append(node)
+        return self.index[text]
+
+
+def _prior(node: Node) -> tuple[float, ...]:
+    given, count = node.spec.prior, len(node.values)
+    if given is None:
+        return (1 / count,) * count
+    if isinstance(given, dict):
+        given = {find_state(node.name, node.values, key): share for key, share in given.items()}
+    elif isinstance(given, tuple):
+        if len(given) != count:
+            raise InputError(f"the prior of {node.name} needs {count} numbers, one for each value.")
+        written = node.spec.range or node.values
+        given = dict(zip(map(node.values.index, written), given, strict=True))
+    else:
+        given = {1 if node.is_boolean else node.actual: given}
+    if not all(isinstance(share, int | float) for share in given.values()):
+        raise InputError(f"the prior of {node.name} is nested. Give one number for each value.")
+    rest = max(0.0, 1 - sum(given.values())) / max(1, count - len(given))
+    shares = [given.get(state, rest) for state in range(count)]
+    if not math.isclose(total := sum(shares), 1, abs_tol=0.011):
+        raise InputError(f"the prior of {node.name} adds up to {total:.3g}. It should add up to 1.")
+    return tuple(share / total for share in shares)
+
+
+def compile_model(model: Model, name: str, effect: str | None, report: Report) -> Structure | None:
+    """`effect` replaces the model's own. Returns None after reporting problems."""
+    compiler = Compiler(model, report)
+    compiler.compile_variables()
+    text, place = (effect, ()) if effect else (model.effect, ("effect",))
+    try:
+        if not compiler.variables:
+            raise InputError("has no variables. Add some under `variables`.")
+        if not text:
+            raise InputError("names no effect. Add `effect: NAME`, or pass --effect.")
+        if compiler.failed:
+            if text not in compiler.variables and "=" not in text:
+                compiler.parse(text)
+            return None
+        index = compiler.effect(text.strip())
+    except InputError as error:
+        for problem in error.problems:
+            report(place, problem)
+        return None
+    size, cost = compiler.circuit.size, model.transition_cost
+    return Structure(name, compiler.nodes, size, index, cost, list(compiler.variables))

@@ -1,0 +1,6 @@
+description: Overdetermination. A match and a lightning strike would each have been enough.
+effect: fire
+variables:
+  match: {value: 1, label: a camper dropped a match}
+  lightning: {value: 1, label: lightning struck}
+  fire: {equation: match or lightning, label: the forest burned}

@@ -1,0 +1,109 @@
+"""A causal model as its author writes it."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
+
+from propter.documents.forms import Form, Name
+from propter.errors import quoted
+
+MOST_VARIABLES = 50_000
+MOST_VALUES = 1000
+
+State = int | float | str
+TRUTH_WORDS = {"yes": 1, "no": 0, "true": 1, "false": 0, "on": 1, "off": 0}
+
+
+def as_state(value: Any) -> State:
+    """A variable's value, with numbers as numbers however they were typed."""
+    if isinstance(value, str):
+        try:
+            value = float(value) if value.strip()[-1:].isdigit() and "_" not in value else value
+        except ValueError:
+            return str(value).strip()
+    if isinstance(value, str):
+        return value.strip()
+    if not isinstance(value, int | float) or not abs(value) < 1e18:
+        raise ValueError(f"is {quoted(value)}. It should be a number or a word.")
+    return int(value) if value == int(value) else value
+
+
+def _as_prior(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(state): _as_prior(share) for state, share in value.items()}
+    if isinstance(value, list | tuple):
+        return tuple(map(_as_prior, value))
+    text = str(value).strip().replace(",", ".")
+    share = as_state(text.removesuffix("%"))
+    if not isinstance(share, str) and 0 <= (share := share / (100 if "%" in text else 1)) <= 1:
+        return share
+    raise ValueError(f"is {quoted(value)}. It should be a probability, from 0 to 1.")
+
+
+Value = Annotated[
+    Any, BeforeValidator(as_state), WithJsonSchema({"type": ["number", "string", "boolean"]})
+]
+Prior = Annotated[
+    Any, BeforeValidator(_as_prior), WithJsonSchema({"type": ["number", "array", "object"]})
+]
+Probability = Annotated[float, Field(ge=0, le=1)]
+Bits = Annotated[float, Field(ge=0, le=1e6)]
+Names = Annotated[
+    tuple[Name, ...], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)
+]
+
+
+class Variable(Form):
+    """A root has its actual `value`, and any other variable an `equation`."""
+
+    value: Value = None
+    equation: str | None = None
+    range: Annotated[tuple[Value, ...], Field(min_length=1, max_length=MOST_VALUES)] | None = None
+    prior: Prior = Field(default=None, description="P(true), or a probability for each value.")
+    reliability: Probability | None = Field(default=None, description="P(true | equation true).")
+    leak: Probability | None = Field(default=None, description="P(true | equation false).")
+    cost: Bits | None = Field(default=None, description="Bits to generate it.")
+    cost_if_not: Bits | None = Field(default=None, description="Bits to generate its absence.")
+    description_cost: Bits | None = Field(default=None, description="Bits to refer to it.")
+    label: str | None = Field(default=None, description="What happened, as a clause or a phrase.")
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _expand_short_form(cls, data: Any, handler: Any) -> Any:
+        if isinstance(data, str) and data.strip().lower() not in TRUTH_WORDS:
+            return handler({"equation": data})
+        if isinstance(data, str | int | float):
+            return handler({"value": data})
+        return handler({} if data is None else data)
+
+
+class Action(Form):
+    """The roles of Sileno and Dessalles's (2018) action scheme, each naming variables."""
+
+    motivation: Names = ()
+    motive: Names = ()
+    intent: Name | None = None
+    preparation: Name | None = None
+    affordance: Names = ()
+    inhibition: Names = ()
+    consequence: Names = ()
+
+
+class Model(Form):
+    """Variables and actions, or else a Bayesian network file and the states observed in it.
+
+    >>> Model(effect="fire", variables={"match": 1, "fire": "match"}).variables["fire"].equation
+    'match'
+    """
+
+    version: Literal[1] = 1
+    name: Name | None = None
+    description: str | None = None
+    effect: str | None = Field(default=None, description="A name, name=value, or a formula.")
+    variables: dict[Name, Variable] = Field(default_factory=dict, max_length=MOST_VARIABLES)
+    actions: dict[Name, Action] = Field(default_factory=dict, max_length=MOST_VARIABLES)
+    reliability: Probability = Field(default=1.0, description="For equations without their own.")
+    leak: Probability = Field(default=0.0, description="For equations without their own.")
+    transition_cost: Bits = Field(default=1.0, description="C0, for rules without their own cost.")
+    network: str | None = Field(default=None, description="A BIF, XDSL or NET file.")
+    evidence: dict[Name, Value] = Field(default_factory=dict)

@@ -1,0 +1,67 @@
+"""Random worlds from a model's priors and noise, or from a network's tables."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from propter.models.network import Array, Network
+from propter.models.structure import Masks, Structure
+
+
+def to_mask(flags: NDArray[np.bool_]) -> int:
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+
+
+def to_flags(mask: int, count: int) -> NDArray[np.bool_]:
+    raw = np.frombuffer(mask.to_bytes((count + 7) // 8, "little"), np.uint8)
+    return np.unpackbits(raw, count=count, bitorder="little").view(bool)
+
+
+def draw_states(shares: Sequence[float], count: int, rng: np.random.Generator) -> Masks:
+    states = np.searchsorted(np.cumsum(shares)[:-1], rng.random(count), side="right")
+    return [to_mask(states == state) for state in range(len(shares))]
+
+
+class Chance(NamedTuple):
+    """The arguments of `Structure.run` that make each sample a random world."""
+
+    roots: dict[int, Masks]
+    luck: dict[int, tuple[int, int]]
+
+
+def draw_chance(
+    structure: Structure, nodes: Iterable[int], count: int, rng: np.random.Generator
+) -> Chance:
+    chance = Chance({}, {})
+    for index in nodes:
+        node = structure.nodes[index]
+        if node.is_root:
+            chance.roots[index] = draw_states(node.prior, count, rng)
+        elif node.is_noisy:
+            draws = rng.random(count)
+            chance.luck[index] = to_mask(draws < node.reliability), to_mask(draws < node.leak)
+    return chance
+
+
+def sample_network(
+    network: Network,
+    nodes: Sequence[int],
+    evidence: Mapping[int, int],
+    count: int,
+    rng: np.random.Generator,
+) -> tuple[dict[int, NDArray[np.int16]], Array]:
+    """Each node's states, and each sample's log likelihood of the evidence."""
+    states: dict[int, NDArray[np.int16]] = {}
+    log_weights = np.zeros(count)
+    for node in nodes:
+        rows = network.tables[node][tuple(states[parent] for parent in network.parents[node])]
+        if node in evidence:
+            states[node] = np.full(count, evidence[node], np.int16)
+            with np.errstate(divide="ignore"):
+                log_weights += np.log(rows[..., evidence[node]])
+        else:
+            below = rows.cumsum(axis=-1)[..., :-1] <= rng.random((count, 1))
+            states[node] = below.sum(axis=-1, dtype=np.int16)
+    return states, log_weights

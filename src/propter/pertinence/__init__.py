@@ -1,0 +1,1 @@
+"""Which things are actual causes, and which of them is worth mentioning."""

@@ -1,0 +1,126 @@
+"""`score`: how well each measure of pertinence predicts people's ratings."""
+
+import dataclasses
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Unpack
+
+import numpy as np
+
+from propter import progress
+from propter.models.reading import Loaded, ModelSource, load_models
+from propter.models.structure import Structure
+from propter.pairs import Pairs
+from propter.pertinence.rank import chosen_measures
+from propter.pertinence.scoring import Scorer
+from propter.results import Result, Row, format_rows
+from propter.studies.fitting.rankings import agreement, comparable, summaries
+from propter.studies.fitting.ratings import LinearModel
+from propter.studies.fitting.scores import ceiling, evaluate
+from propter.studies.fitting.splits import Splits, chosen_splits
+from propter.studies.responses.data import Array, Responses
+from propter.studies.responses.reading import Reading, ReadingOptions, read_responses
+from propter.tables.reading import TableSource
+
+
+@dataclasses.dataclass(frozen=True)
+class Scores(Result):
+    """As a table, one row for each answer: people's summaries, and each measure's score."""
+
+    measures: list[Row]
+    answers: list[Row]
+    responses: Responses
+
+    def rows(self) -> list[Row]:
+        return self.answers
+
+    def document(self) -> Any:
+        limit = ceiling(self.responses)._asdict()
+        return {"measures": self.measures, "ceiling": limit, "answers": self.answers}
+
+    def __str__(self) -> str:
+        names = {row["measure"] for row in self.measures}
+        answers = [{key: row[key] for key in row if key not in names} for row in self.answers]
+        return "\n\n".join(
+            [format_rows(answers), format_rows(self.measures), str(self.responses.exclusions)]
+        )
+
+
+def _questions(models: Sequence[Loaded]) -> dict[str, Loaded]:
+    """Each model by its name. A lone one also answers for each of its variables as the effect."""
+    questions = {model.name: model for model in models}
+    if len(models) == 1:
+        (model,) = models
+        for name, index in model.index.items():
+            if isinstance(model, Structure) or index in model.evidence:
+                questions.setdefault(name, dataclasses.replace(model, effect=index))
+    return questions
+
+
+def measure_scores(
+    questions: Mapping[str, Loaded],
+    responses: Responses,
+    measures: Sequence[str],
+    interventional: bool = False,
+    seed: int = 0,
+) -> dict[str, Array]:
+    asked: dict[str, list[int]] = {}
+    for row, unit in enumerate(responses.units):
+        asked.setdefault(unit.scene, []).append(row)
+    scores = {measure: np.zeros(len(responses.units)) for measure in measures}
+    with progress.task("Scoring questions", len(asked)) as task:
+        for name, rows in asked.items():
+            model = questions[name]
+            candidates = [model.index[responses.units[row].candidate] for row in rows]
+            scorer = Scorer(model, candidates, interventional, seed)
+            for measure in measures:
+                scores[measure][rows] = scorer.scores(measure)[0]
+            task.done += 1
+    return scores
+
+
+def _measure_row(measure: str, scores: Array, responses: Responses, splits: Splits | None) -> Row:
+    # A regression needs finite scores, so infinite ones count as the most extreme of the others.
+    finite = scores[np.isfinite(scores)]
+    bounded = np.clip(comparable(scores), finite.min(initial=np.inf), finite.max(initial=-np.inf))
+    bounded = np.nan_to_num(bounded, posinf=0, neginf=0)
+    line = evaluate(LinearModel({measure: bounded[None]}), responses, splits)
+    order = agreement(scores, responses.summary().means[:, 0], responses.groups)
+    return {
+        "measure": measure,
+        "r": line.score.r * float(np.sign(line.parameters[measure])),
+        "rmse": line.score.rmse,
+        "held_out_rmse": line.held_out.rmse if line.held_out else None,
+        **order._asdict(),
+    }
+
+
+def score(
+    models: ModelSource,
+    ratings: TableSource,
+    *,
+    measure: str | Iterable[str] = "all",
+    interventional: bool = False,
+    effect: str | None = None,
+    evidence: Pairs = (),
+    splits: TableSource | None = None,
+    folds: int | None = None,
+    seed: int = 0,
+    **reading: Unpack[ReadingOptions],
+) -> Scores:
+    """Score measures against a table of question, candidate and rating.
+
+    A question names one of the file's models or, if it holds one, the variable that is the effect.
+    """
+    measures, loaded = chosen_measures(measure), load_models(models, effect, evidence)
+    questions = _questions(loaded)
+    candidates = {name: model.index for name, model in questions.items()}
+    only = loaded[0].name if len(loaded) == 1 else None
+    responses = read_responses(ratings, candidates, None, Reading(**reading), only)
+    held = chosen_splits(responses.groups, list(questions), splits, folds, seed)
+    scores = measure_scores(questions, responses, measures, interventional, seed)
+    answers = [
+        row | {name: float(own[index]) for name, own in scores.items()}
+        for index, row in enumerate(summaries(responses))
+    ]
+    rows = [_measure_row(name, own, responses, held) for name, own in scores.items()]
+    return Scores(rows, answers, responses)
