@@ -1,0 +1,128 @@
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import App, Parameter
+
+import propter
+from propter.cli.options import PRINT, Output, Seed, WorkerCount
+from propter.defaults import PLOTTED_FORMATS, TABLE_FORMATS
+from propter.files import check_output
+from propter.results import Result
+
+verbs = App(name="verbs", help="Learn from corpora which verbs describe externally caused events.")
+
+Corpus = Annotated[
+    list[Path], Parameter(help="CoNLL-U or text files, compressed or not, or folders.")
+]
+
+
+def _many(text: str) -> Parameter:
+    return Parameter(help=f"{text} Repeatable.", show_default=False)
+
+
+Models = Annotated[tuple[str, ...], _many("A spaCy model's name or folder, or LANGUAGE=MODEL.")]
+
+
+@verbs.command(sort_key=0)
+def count(
+    corpus: Corpus,
+    /,
+    *,
+    verbs: Annotated[Path | None, Parameter(help="A list of verbs; every verb by default.")] = None,
+    language: Annotated[str, Parameter(help="The corpus's language.")] = "en",
+    model: Models = (),
+    translation: Annotated[tuple[str, ...], _many("LANGUAGE=FILE, or a TSV corpus's column.")] = (),
+    alignment: Annotated[tuple[str, ...], _many("A Pharaoh file, or LANGUAGE=FILE.")] = (),
+    verb_links_only: Annotated[
+        bool, Parameter(help="The two verbs themselves must align.")
+    ] = False,
+    keep: Annotated[tuple[str, ...], _many("Also count subjectless or moved uses.")] = (),
+    drop: Annotated[
+        tuple[str, ...], _many("Leave out clausal, particle, stative or object-drop.")
+    ] = (),
+    concordance: Annotated[Path | None, Parameter(help="Write each use's sentence here.")] = None,
+    cache: Annotated[Path | None, Parameter(help="Keep parses and alignments here.")] = None,
+    workers: WorkerCount = None,
+    output: Output = PRINT,
+) -> None:
+    """Count each verb's causative, anticausative and passive uses."""
+
+    def compute() -> Result:
+        counts = propter.verbs.count(
+            corpus,
+            verbs=verbs,
+            language=language,
+            model=model,
+            translation=translation,
+            alignment=alignment,
+            verb_links_only=verb_links_only,
+            keep=keep,
+            drop=drop,
+            concordance=bool(concordance),
+            cache=cache,
+            workers=workers,
+        )
+        if concordance:
+            counts.write_concordance(concordance, force=output.force)
+        return counts
+
+    if concordance:
+        check_output(concordance, TABLE_FORMATS, output.force)
+    output.deliver(compute)
+
+
+@verbs.command(sort_key=1)
+def fit(
+    counts: Annotated[Path, Parameter(help="A table from `verbs count`.")],
+    /,
+    *,
+    estimator: Literal["default", "paper"] = "default",
+    classes: Annotated[int, Parameter(help="2, or 3 with a cause-unspecified class.")] = 2,
+    monolingual: Annotated[bool, Parameter(help="Ignore the translations.")] = False,
+    scale: Annotated[str | None, Parameter(help="Evaluate against haspelmath, or a file.")] = None,
+    cut: Annotated[tuple[str, ...], _many("The scale's last verb in a class.")] = (),
+    seed: Seed = 0,
+    output: Output = PRINT,
+) -> None:
+    """Estimate each verb's class and likelihood of external causation."""
+    output.deliver(
+        lambda: propter.verbs.fit(
+            counts,
+            estimator=estimator,
+            classes=classes,
+            monolingual=monolingual,
+            scale=scale,
+            cut=cut,
+            seed=seed,
+        ),
+        PLOTTED_FORMATS,
+    )
+
+
+@verbs.command(sort_key=2)
+def show(
+    verb: Annotated[list[str], Parameter(help='Such as melt, "wake up" or learn/teach.')],
+    /,
+    *,
+    output: Output = PRINT,
+) -> None:
+    """Look verbs up in the bundled English lexicon."""
+    output.deliver(lambda: propter.verbs.show(verb), PLOTTED_FORMATS)
+
+
+@verbs.command(sort_key=3)
+def implicit(
+    corpus: Corpus,
+    /,
+    *,
+    threshold: Annotated[
+        float, Parameter(help="The least likelihood of external causation.")
+    ] = 0.5,
+    model: Models = (),
+    workers: WorkerCount = None,
+    output: Output = PRINT,
+) -> None:
+    """List sentences that describe a probably caused event and name no causer."""
+    output.deliver(
+        lambda: propter.verbs.implicit(corpus, threshold=threshold, model=model, workers=workers)
+    )

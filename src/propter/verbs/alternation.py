@@ -1,0 +1,29 @@
+"""Telling which verbs alternate, as "break" does and "eat" and "bloom" do not."""
+
+import polars as pl
+
+_LEAST_USES = 3
+_LEAST_SHARE = 0.02
+
+
+def alternating_verbs(arguments: pl.DataFrame) -> frozenset[str]:
+    """Verbs used both ways, whose intransitive subjects are more like objects than like agents.
+
+    The idea is Merlo and Stevenson's (2001) causativity. Roles are numbered: intransitive
+    subject, transitive subject, object.
+    """
+    counts = [pl.col("n").filter(role=role).sum().alias(str(role)) for role in range(3)]
+    alone, agent, patient = (pl.col(str(role)) / pl.col(str(role)).sum() for role in range(3))
+    rarer = pl.min_horizontal(pl.col("0").sum(), pl.col("2").sum())
+    verbs = (
+        arguments.group_by("verb", "bucket")
+        .agg(counts)
+        .group_by("verb")
+        .agg(
+            both=(rarer >= _LEAST_USES)
+            & (rarer >= _LEAST_SHARE * (pl.col("0") + pl.col("2")).sum()),
+            patient_like=(pl.min_horizontal(alone, patient) - pl.min_horizontal(alone, agent)).sum()
+            > 1e-9,
+        )
+    )
+    return frozenset(verbs.filter("both", "patient_like")["verb"])

@@ -1,0 +1,55 @@
+"""Each verb's class and likelihood of external causation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from propter.correlations import Array
+from propter.results import Row
+
+if TYPE_CHECKING:
+    from propter.verbs.estimators.mixture import Mixture
+
+CLASSES = {2: ("internal", "external"), 3: ("internal", "unspecified", "external")}
+
+
+@dataclass(frozen=True)
+class Verb:
+    """`external` runs from 0 to 1, and `low` and `high` bound its 95% interval.
+
+    A verb that is never used, or that a lexicon lacks, has None throughout.
+    """
+
+    verb: str
+    event_class: str | None = None
+    external: float | None = None
+    low: float | None = None
+    high: float | None = None
+    class_probability: float | None = None
+    uses: int = 0
+    alternates: bool | None = None
+
+    def row(self) -> Row:
+        return {
+            ("class" if key == "event_class" else key): value for key, value in vars(self).items()
+        }
+
+
+def estimated(
+    names: Sequence[str],
+    classes: Array,
+    rates: Sequence[Sequence[float | None]],
+    uses: Sequence[int],
+) -> list[Verb]:
+    labels = CLASSES[classes.shape[1]]
+    return [
+        Verb(name, labels[int(own.argmax())], mean, low, high, float(own.max()), count)
+        for name, own, (mean, low, high), count in zip(names, classes, rates, uses, strict=True)
+    ]
+
+
+def by_mixture(mixture: "Mixture", names: Sequence[str], uses: Array) -> list[Verb]:
+    totals = uses.sum(axis=1).round().astype(np.int64).tolist()
+    return estimated(names, mixture.classes(uses), mixture.rates(uses).tolist(), totals)

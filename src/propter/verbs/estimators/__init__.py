@@ -1,0 +1,1 @@
+"""From counts of forms to classes of event."""

@@ -1,0 +1,128 @@
+"""`verbs fit`: each verb's likelihood of external causation, from its counts."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from propter.correlations import Array
+from propter.defaults import PLOTTED_FORMATS
+from propter.errors import InputError, choose, require_between
+from propter.pairs import as_list
+from propter.results import ResultList, Row, format_rows
+from propter.tables.reading import TableSource
+from propter.verbs.counts import Counts, read_counts
+from propter.verbs.estimates import Verb, by_mixture, estimated
+from propter.verbs.estimators.mixture import Mixture, Support, class_support
+from propter.verbs.estimators.network import fit_network
+from propter.verbs.evaluation import Evaluation, evaluate, read_scale
+from propter.verbs.forms import ANTICAUSATIVE, FORMS, REFLEXIVE
+from propter.verbs.names import VerbList
+
+ESTIMATORS = ("default", "paper")
+
+
+@dataclass(frozen=True)
+class VerbFit(ResultList[Verb]):
+    """`supported` is how many classes held-out verbs support, by the default estimator."""
+
+    formats = PLOTTED_FORMATS
+
+    estimator: str
+    supported: int | None
+    support: tuple[Support, ...]
+    evaluation: Evaluation | None
+
+    def rows(self) -> list[Row]:
+        rows = [each.row() for each in self]
+        filled = [
+            key
+            for key in rows[0]
+            if key in ("class", "external") or any(r[key] is not None for r in rows)
+        ]
+        return [{key: row[key] for key in filled} for row in rows]
+
+    def document(self) -> Any:
+        return {
+            "estimator": self.estimator,
+            "verbs": self.rows(),
+            "classes_supported": self.supported,
+            "class_support": [each._asdict() for each in self.support],
+            "evaluation": asdict(self.evaluation) if self.evaluation else None,
+        }
+
+    def __str__(self) -> str:
+        parts = [format_rows(self.rows())]
+        if self.supported:
+            gains = ", ".join(
+                f"{k}: {gain:+.3f} ±{error:.3f}" for k, gain, error in self.support[1:]
+            )
+            parts.append(
+                f"Held-out verbs support {self.supported} class{'es' * (self.supported > 1)}. "
+                f"Gain in log likelihood a verb over one class: {gains}."
+            )
+        return "\n\n".join([*parts, str(self.evaluation)] if self.evaluation else parts)
+
+
+def _table(counts: Counts, monolingual: bool) -> tuple[Array, NDArray[np.intp]]:
+    """Verb x cell counts, and each cell's forms. Reflexive is a form only in translations."""
+    tally, place = counts.tally, {verb: index for index, verb in enumerate(counts.verbs)}
+    columns = ["form", *(() if monolingual else (f"{each}_form" for each in counts.languages))]
+    forms = tally.select(pl.col(columns).to_physical()).to_numpy().astype(np.intp)
+    forms[forms[:, 0] == REFLEXIVE, 0] = ANTICAUSATIVE
+    cells, cell = np.unique(forms, axis=0, return_inverse=True)
+    table = np.zeros((len(place), len(cells)))
+    verb = np.array([place[name] for name in tally["verb"]])
+    np.add.at(table, (verb, cell.ravel()), tally["n"].to_numpy())
+    return table, cells
+
+
+def fit(
+    counts: "TableSource | Counts",
+    *,
+    estimator: str = "default",
+    classes: int = 2,
+    monolingual: bool = False,
+    scale: VerbList | None = None,
+    cut: str | Iterable[str] = (),
+    seed: int = 0,
+) -> VerbFit:
+    """Classify verbs. With a `scale` ("haspelmath", or a file), also evaluate against it.
+
+    Counts from parallel text use every language, unless `monolingual`.
+    """
+    estimator = choose("estimator", estimator, ESTIMATORS)
+    require_between("--classes", classes, 2, 3)
+    ordered = [] if scale is None else read_scale(scale)
+    counts = read_counts(counts).pooled(ordered)
+    if not counts.tally["n"].sum():
+        raise InputError("The counts hold no use of any verb. Count a larger corpus.")
+    table, cells = _table(counts, monolingual)
+    totals, supported, support = table.sum(axis=1), None, list[Support]()
+    if estimator == "paper":
+        weights = np.array([counts.weights.get(verb, 1.0) for verb in counts.verbs])
+        fitted = fit_network(
+            table * weights[:, None], cells, classes, np.random.default_rng(abs(seed))
+        )
+        rates = [
+            (mean, None, None) for mean in (fitted.classes @ np.linspace(0, 1, classes)).tolist()
+        ]
+        verbs = estimated(counts.verbs, fitted.classes, rates, totals.astype(int).tolist())
+    else:
+        # Each language has an equal say in a use, which stays one use.
+        uses = table @ np.eye(len(FORMS))[cells].mean(axis=1)
+        uses = uses if uses[:, REFLEXIVE].any() else uses[:, :REFLEXIVE]
+        verbs = by_mixture(Mixture.fit(uses, classes), counts.verbs, uses)
+        supported, support = class_support(uses)
+    marked = counts.alternating
+    verbs = [
+        replace(each, alternates=None if marked is None else each.verb in marked)
+        if each.uses
+        else Verb(each.verb)
+        for each in verbs
+    ]
+    evaluation = None if scale is None else evaluate(verbs, ordered, classes, as_list(cut), seed)
+    return VerbFit(tuple(verbs), estimator, supported, tuple(support), evaluation)

@@ -1,0 +1,61 @@
+"""`verbs implicit`: sentences that describe a probably caused event and name no causer."""
+
+import re
+from dataclasses import dataclass
+
+from propter.errors import require_between
+from propter.results import ResultList, Row
+from propter.verbs.corpus.pieces import CorpusSource
+from propter.verbs.counting import ByLanguage, count
+from propter.verbs.lexicon import entry_for, show
+from propter.workers import Workers
+
+_GIVES_A_CAUSE = re.compile(r"\b(because|(due|owing|thanks) to|as a result of)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class ImplicitCauser:
+    verb: str
+    form: str
+    external: float
+    file: str
+    line: int
+    sentence: str
+
+
+class ImplicitCausers(ResultList[ImplicitCauser]):
+    def rows(self) -> list[Row]:
+        return [vars(each) for each in self]
+
+    def __str__(self) -> str:
+        lines = (f"{e.file}:{e.line}  {e.verb} ({e.external:.2f})  {e.sentence}" for e in self)
+        return "\n".join(lines) or "No sentence leaves a likely causer unnamed."
+
+
+def implicit(
+    corpus: CorpusSource,
+    *,
+    threshold: float = 0.5,
+    model: ByLanguage = (),
+    workers: Workers = None,
+) -> ImplicitCausers:
+    """List, in English text, the agentless passives and the anticausatives of external verbs.
+
+    `threshold` is the least likelihood of external causation, in the bundled lexicon.
+    """
+    require_between("--threshold", threshold, 0, 1)
+    uses = count(corpus, model=model, concordance=True, workers=workers).concordance
+    assert uses is not None
+    names = uses["verb"].unique().to_list()
+    looked_up = show((entry_for(name) or {"verb": name})["verb"] for name in names)
+    lexicon, found = dict(zip(names, looked_up, strict=True)), []
+    for use in uses.iter_rows(named=True):
+        entry, sentence = lexicon[use["verb"]], use["left"] + use["word"] + use["right"]
+        # An intransitive hides a causer only if the verb alternates: "she ate" does not.
+        is_bare = use["form"] != "causative" and entry.alternates and not use["clausal"]
+        hides = not use["agent"] if use["form"] == "passive" else is_bare
+        is_external = entry.external is not None and entry.external >= threshold
+        if hides and is_external and not _GIVES_A_CAUSE.search(sentence):
+            place = (use["file"], use["line"], sentence.strip())
+            found.append(ImplicitCauser(use["verb"], use["form"], entry.external or 0.0, *place))
+    return ImplicitCausers(tuple(found))

@@ -1,0 +1,53 @@
+"""Rebuild the bundled English lexicon from the whole of English Europarl.
+
+python tools/build_lexicon.py DATA/europarl-en [FOLDER-TO-KEEP-PARSES-IN]
+"""
+
+import json
+import sys
+
+import polars as pl
+
+import propter
+from propter.inflection import is_base_verb
+from propter.verbs.estimates import CLASSES
+from propter.verbs.estimators.mixture import Mixture
+from propter.verbs.forms import FORMS
+from propter.verbs.lexicon import ABOUT, COUNTS
+
+LEAST_USES = 5
+LEAST_USES_IF_UNKNOWN = 20  # a word that the dictionary lacks is more often a parser's slip
+KEEP = ("subjectless",)
+
+
+def main(corpus, cache=None):
+    counts = propter.verbs.count(corpus, keep=KEEP, cache=cache)
+    table, forms = counts.to_table(), FORMS[:3]
+    lemma = pl.col("verb").str.split(" ").list.first()
+    # As in a list of verbs, a bare verb takes in its particle verbs.
+    bare = table.group_by(lemma).agg(pl.sum(*forms), pl.col("alternates").first())
+    phrasal = table.filter(pl.col("verb").str.contains(" ")).select(bare.columns)
+    is_known = lemma.map_elements(is_base_verb, pl.Boolean)
+    enough = pl.sum_horizontal(forms) >= pl.when(is_known).then(LEAST_USES).otherwise(
+        LEAST_USES_IF_UNKNOWN
+    )
+    wanted = enough & pl.col("verb").str.contains(r"^[a-z][a-z-]+( [a-z]+)?$")
+    bare, phrasal = (each.filter(wanted).sort("verb") for each in (bare, phrasal))
+
+    mixture = Mixture.fit(bare.select(forms).to_numpy().astype(float), 2)
+    rows = pl.concat([bare, phrasal]).sort("verb")
+    likeliest = mixture.classes(rows.select(forms).to_numpy().astype(float)).argmax(axis=1)
+    rows.with_columns(pl.Series("class", CLASSES[2]).gather(likeliest)).write_csv(COUNTS)
+    about = {
+        "corpus": "English Europarl 1996-2011, which is parliamentary speech and not all English",
+        "source": "Koehn 2005, by way of Laali and Kosseim 2017; parsed with en_core_web_sm 3.8.0",
+        "words": counts.words,
+        "kept": KEEP,
+        "weights": mixture.weights.round(6).tolist(),
+        "shapes": mixture.shapes.round(6).tolist(),
+    }
+    ABOUT.write_text(json.dumps(about, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
