@@ -5,36 +5,41 @@
 'A caused B to go through the exit.'
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from propter.lazy import lazy_names
 
 if TYPE_CHECKING:
+    from propter import verbs as verbs
     from propter.catalogue import examples as examples
     from propter.counterfactuals.measure import aspects as aspects
     from propter.counterfactuals.world import Draws as Draws
     from propter.counterfactuals.world import Runs as Runs
     from propter.counterfactuals.world import World as World
     from propter.errors import InputError as InputError
+    from propter.explanation.causes import causes as causes
+    from propter.explanation.causes import check as check
     from propter.explanation.explain import explain as explain
     from propter.explanation.infer import infer as infer
+    from propter.explanation.rank import rank as rank
     from propter.language.speaker import Speaker as Speaker
     from propter.language.speaker import load_speaker as load_speaker
     from propter.models.model import Model as Model
     from propter.models.reading import load_model as load_model
-    from propter.pertinence.causes import causes as causes
-    from propter.pertinence.causes import check as check
-    from propter.pertinence.rank import rank as rank
+    from propter.phrases.clauses import Clause as Clause
     from propter.physics.reading import load_scenes as load_scenes
     from propter.physics.scene import Scene as Scene
     from propter.physics.simulation import simulate as simulate
     from propter.schemas import schema as schema
+    from propter.stimuli.design import design as design
     from propter.studies.compare import compare as compare
     from propter.studies.fit import fit as fit
     from propter.studies.replicate import replicate as replicate
     from propter.studies.score import score as score
+    from propter.views.render import render as render
 
-# Names load on first use, so that `import propter` and `propter --help` stay instant.
 _HOMES = {
+    "Clause": "phrases.clauses",
     "Draws": "counterfactuals.world",
     "InputError": "errors",
     "Model": "models.model",
@@ -43,9 +48,10 @@ _HOMES = {
     "Speaker": "language.speaker",
     "World": "counterfactuals.world",
     "aspects": "counterfactuals.measure",
-    "causes": "pertinence.causes",
-    "check": "pertinence.causes",
+    "causes": "explanation.causes",
+    "check": "explanation.causes",
     "compare": "studies.compare",
+    "design": "stimuli.design",
     "examples": "catalogue",
     "explain": "explanation.explain",
     "fit": "studies.fit",
@@ -53,20 +59,13 @@ _HOMES = {
     "load_model": "models.reading",
     "load_scenes": "physics.reading",
     "load_speaker": "language.speaker",
-    "rank": "pertinence.rank",
+    "rank": "explanation.rank",
+    "render": "views.render",
     "replicate": "studies.replicate",
     "schema": "schemas",
     "score": "studies.score",
     "simulate": "physics.simulation",
+    "verbs": "verbs",
 }
-__all__ = list(_HOMES)
-
 if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> Any:
-        if name not in _HOMES:
-            raise AttributeError(f"module 'propter' has no attribute {name!r}")
-        return getattr(import_module(f"propter.{_HOMES[name]}"), name)
-
-    def __dir__() -> list[str]:
-        return __all__
+    __all__, __getattr__, __dir__ = lazy_names(__name__, _HOMES)

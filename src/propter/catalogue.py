@@ -9,7 +9,7 @@ from propter.files import bundled
 from propter.results import ResultList, Row
 
 _PACKAGE = Path(__file__).parent
-_FOLDERS = {
+FOLDERS = {
     "scene": _PACKAGE / "physics" / "gallery",
     "model": _PACKAGE / "models" / "gallery",
     "speaker": _PACKAGE / "language" / "speakers",
@@ -48,7 +48,7 @@ def examples() -> Examples:
     return Examples(
         tuple(
             Example(kind, name, path)
-            for kind, folder in _FOLDERS.items()
+            for kind, folder in FOLDERS.items()
             for name, path in bundled(folder).items()
         )
     )

@@ -4,8 +4,15 @@ NOISE = 0.9
 SAMPLES = 1000
 SPEAKER = "default"
 EXAMPLE = "preemption"
+FAN = 30
+DESIGNS = 10
+DESIGN_SECONDS = 25.0
 BOOTSTRAP = 200
 CAUSE_LIMIT = 1000
 
 TABLE_FORMATS = (".csv", ".tsv", ".parquet", ".xlsx", ".json")
-FIT_FORMATS = (*TABLE_FORMATS, ".yaml", ".yml")
+PICTURE_FORMATS = (".svg", ".pdf", ".png")
+PLOTTED_FORMATS = (*TABLE_FORMATS, *PICTURE_FORMATS)
+FIT_FORMATS = (*PLOTTED_FORMATS, ".yaml", ".yml")
+EXPLANATION_FORMATS = (*PLOTTED_FORMATS, ".html")
+DESIGN_FORMATS = (".yaml", ".yml", ".json")

@@ -38,15 +38,27 @@ def read_unpacked(path: Path, limit: int) -> bytes:
     return content
 
 
-def decode(content: bytes, path: Path) -> str:
-    """Text as editors and spreadsheets save it: UTF-8, UTF-16 or Western Windows."""
+def encoding_of(content: bytes, path: Path, is_whole: bool = True) -> str:
+    """Of the encodings that editors and spreadsheets save: UTF-8, UTF-16 or Western Windows."""
     from charset_normalizer import from_bytes
 
+    if not is_whole:  # end after whole characters, in any of them
+        content = content[: content.rfind(b" ") + 1 + content.startswith(b"\xff\xfe") or None]
     encodings = ["utf_8", "utf_16", "cp1252"]
     best = from_bytes(content, cp_isolation=encodings, threshold=1.0, language_threshold=1).best()
     if best is None:
         raise InputError(f"{path}: not text in a known encoding. Save it as UTF-8.")
-    return str(best)
+    return "utf-8-sig" if best.encoding == "utf_8" else best.encoding
+
+
+def decode(content: bytes, path: Path) -> str:
+    return content.decode(encoding_of(content, path))
+
+
+def cache_folder() -> Path:
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("PROPTER_CACHE") or user_cache_path("propter"))
 
 
 def bundled(folder: Path) -> dict[str, Path]:
@@ -82,8 +94,8 @@ def check_output(path: Path, formats: Collection[str], force: bool) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a hidden draft beside `path`, which takes its place only once it is complete."""
-    path = path.resolve()
-    draft = path.with_name(f".{os.urandom(6).hex()}.partial{path.suffix}")
+    suffix, path = path.suffix, path.resolve()
+    draft = path.with_name(f".{os.urandom(6).hex()}.partial{suffix}")
     try:
         yield draft
         with draft.open("rb+") as file:

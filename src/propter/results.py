@@ -8,11 +8,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from propter.defaults import TABLE_FORMATS
+from propter.defaults import PICTURE_FORMATS, TABLE_FORMATS
+from propter.errors import InputError
 from propter.files import Location, check_output, replacing
 
 if TYPE_CHECKING:
     import polars as pl
+    from matplotlib.figure import Figure
+
+_MOST_SHEET_ROWS = 2**20
 
 Row = dict[str, Any]
 Item = TypeVar("Item")
@@ -37,11 +41,22 @@ class Result(ABC):
 
         return pl.DataFrame(self.rows(), infer_schema_length=None)
 
-    def write(self, path: Location, *, force: bool = False) -> None:
+    def plot(self, kind: str | None = None) -> "Figure":
+        """A Matplotlib figure, for the results that have one."""
+        from propter.views.plots import plot
+
+        return plot(self, kind)
+
+    def write(self, path: Location, *, force: bool = False, plot: str | None = None) -> None:
         """Write in the format that the extension names. Only `force` replaces a file."""
         extension = check_output(Path(path), self.formats, force)
         with replacing(Path(path)) as draft:
-            self._write(draft, extension)
+            if extension in PICTURE_FORMATS:
+                from propter.views.figures import save_figures
+
+                save_figures([self.plot(plot)], draft)
+            else:
+                self._write(draft, extension)
 
     def _write(self, path: Path, extension: str) -> None:
         if extension == ".json":
@@ -53,7 +68,13 @@ class Result(ABC):
         return format_rows(self.rows())
 
     def _repr_html_(self) -> str:
-        return self.to_table()._repr_html_()
+        table = self.to_table()._repr_html_()
+        if ".svg" not in self.formats:
+            return table
+        try:
+            return str(self.plot()._repr_svg_()) + table  # type: ignore[attr-defined]
+        except InputError:  # too much to plot
+            return table
 
 
 @dataclass(frozen=True)
@@ -82,6 +103,12 @@ def _finite(value: Any) -> Any:
     return value
 
 
+def write_table(table: "pl.DataFrame", path: Location, *, force: bool = False) -> None:
+    extension = check_output(Path(path), TABLE_FORMATS, force)
+    with replacing(Path(path)) as draft:
+        draft.write_bytes(_encode_table(table, extension))
+
+
 def _encode_table(table: "pl.DataFrame", extension: str) -> bytes:
     import io
 
@@ -90,9 +117,13 @@ def _encode_table(table: "pl.DataFrame", extension: str) -> bytes:
     buffer = io.BytesIO()
     if extension == ".parquet":
         table.write_parquet(buffer)
+    elif extension == ".json":
+        table.write_json(buffer)
     elif extension == ".xlsx":
         import xlsxwriter
 
+        if len(table) >= _MOST_SHEET_ROWS:
+            raise InputError(f"A sheet cannot hold {len(table):,} rows. Write CSV or Parquet.")
         as_text = {"strings_to_formulas": False, "strings_to_urls": False}
         options = {**as_text, "nan_inf_to_errors": True, "in_memory": True}
         with xlsxwriter.Workbook(buffer, options) as workbook:

@@ -1,10 +1,13 @@
 """Spreading work. Jobs never depend on who runs them, so neither do results."""
 
 import os
+import signal
+import threading
+import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TypeVar
 
 from propter import progress
@@ -26,6 +29,34 @@ def local_count(workers: int | None) -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def jobs_in_flight(workers: Workers) -> int:
+    """For large jobs: just enough to keep every worker busy."""
+    return _JOBS_IN_FLIGHT // 4 if isinstance(workers, Executor) else local_count(workers) + 1
+
+
+def _follow_parent(parent: int) -> None:
+    """A worker leaves Ctrl-C to its parent, and ends when the parent does, however that is."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def local_processes(count: int) -> Executor:
+    """Unlike the standard pool, loky's does not run the user's script again in each worker."""
+    from loky import ProcessPoolExecutor
+
+    one_thread = dict.fromkeys(("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+    pool: Executor = ProcessPoolExecutor(
+        count, initializer=_follow_parent, initargs=(os.getpid(),), env=one_thread
+    )
+    return pool
+
+
 @contextmanager
 def _executor(workers: Workers, local: Callable[[int], Executor]) -> Iterator[Executor | None]:
     if isinstance(workers, Executor):
@@ -37,7 +68,7 @@ def _executor(workers: Workers, local: Callable[[int], Executor]) -> Iterator[Ex
         try:
             yield executor
         finally:
-            executor.shutdown(wait=False, cancel_futures=True)
+            executor.shutdown(wait=False)
 
 
 def _in_order(
@@ -61,13 +92,16 @@ def run_jobs(
     function: Callable[[Job], Done],
     jobs: Iterable[Job],
     workers: Workers,
-    description: str,
+    description: str | None,
     total: int | None = None,
     local: Callable[[int], Executor] = ThreadPoolExecutor,
     in_flight: int = _JOBS_IN_FLIGHT,
-) -> Iterator[Done]:
-    """Yield each job's result, in order."""
-    with _executor(workers, local) as executor, progress.task(description, total) as task:
+) -> Generator[Done, None, None]:
+    """Yield each job's result, in order. With no `description`, the caller shows the progress."""
+    shown = (
+        progress.task(description, total) if description else nullcontext(progress.Task("", total))
+    )
+    with _executor(workers, local) as executor, shown as task:
         results = (
             map(function, jobs)
             if executor is None

@@ -18,14 +18,16 @@ def run(arguments: Sequence[str] | None = None) -> int:
     from propter.cli.app import app
 
     try:
-        app(arguments, exit_on_error=False, print_error=False, result_action="return_value")
+        status = app(
+            arguments, exit_on_error=False, print_error=False, result_action="return_value"
+        )
     except InputError as error:
         print(f"error: {error}".replace("\n", "\nerror: "), file=sys.stderr)
         return _BAD_INPUT
     except CycloptsError as error:
         print(f"error: {error} See --help.", file=sys.stderr)
         return _BAD_INPUT
-    return 0
+    return int(status or 0)
 
 
 def main() -> NoReturn:

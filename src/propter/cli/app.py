@@ -19,8 +19,7 @@ app = App(
     default_parameter=Parameter(negative=()),
     suppress_keyboard_interrupt=False,
 )
-_COMMANDS = (
-    "explain aspects simulate causes check rank infer fit compare score replicate examples schema"
-)
-for _position, _name in enumerate(_COMMANDS.split()):
-    app.command(getattr(import_module(f"propter.cli.{_name}"), _name), sort_key=_position)
+_COMMANDS = "explain aspects simulate causes check rank render design infer fit compare score verbs"
+for _position, _name in enumerate([*_COMMANDS.split(), "replicate", "examples", "schema"]):
+    app.command(getattr(import_module(f"propter.cli.{_name}"), _name))
+    app[_name].sort_key = _position

@@ -3,6 +3,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import propter
+from propter.cli.model_options import Effect, Evidence
 from propter.cli.options import PRINT, Output, Samples, SceneNames, Scenes, Seed, WorkerCount
 from propter.defaults import NOISE, SAMPLES
 
@@ -21,6 +22,8 @@ def aspects(
         list[str] | None,
         Parameter(help="A further aspect, such as difference or robust, or all. Repeatable."),
     ] = None,
+    effect: Effect = None,
+    evidence: Evidence = (),
     scene: SceneNames = None,
     seed: Seed = 0,
     workers: WorkerCount = None,
@@ -34,6 +37,8 @@ def aspects(
             noise=noise,
             samples=samples,
             also=also or (),
+            effect=effect,
+            evidence=evidence,
             scene=scene,
             seed=seed,
             workers=workers,

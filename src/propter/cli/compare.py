@@ -5,7 +5,7 @@ from cyclopts import Parameter
 import propter
 from propter.cli.options import PRINT, Output, Samples, Scenes, Seed, WorkerCount
 from propter.cli.study_options import USUAL, Noises, Responses, StudyOptions
-from propter.defaults import SAMPLES
+from propter.defaults import PLOTTED_FORMATS, SAMPLES
 
 
 def compare(
@@ -36,5 +36,6 @@ def compare(
             seed=seed,
             workers=workers,
             **study.keywords(),
-        )
+        ),
+        PLOTTED_FORMATS,
     )

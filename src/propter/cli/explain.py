@@ -1,4 +1,9 @@
+from typing import Annotated
+
+from cyclopts import Parameter
+
 import propter
+from propter.cli.model_options import Effect, Evidence
 from propter.cli.options import (
     PRINT,
     Output,
@@ -9,7 +14,7 @@ from propter.cli.options import (
     SpeakerName,
     WorkerCount,
 )
-from propter.defaults import EXAMPLE, SAMPLES, SPEAKER
+from propter.defaults import EXAMPLE, EXPLANATION_FORMATS, SAMPLES, SPEAKER
 
 
 def explain(
@@ -17,15 +22,32 @@ def explain(
     /,
     *,
     speaker: SpeakerName = SPEAKER,
+    candidate: Annotated[
+        str | None, Parameter(help="Say why this is, or is not, the answer.")
+    ] = None,
+    effect: Effect = None,
+    evidence: Evidence = (),
     scene: SceneNames = None,
     samples: Samples = SAMPLES,
     seed: Seed = 0,
     workers: WorkerCount = None,
     output: Output = PRINT,
 ) -> None:
-    """Say what made a difference, in the words that people would use, and why."""
+    """Say what made a difference, in the words that people would use, and why.
+
+    -o NAME.html writes a page that replays each scene beside its counterfactuals.
+    """
     output.deliver(
         lambda: propter.explain(
-            scenes, speaker=speaker, scene=scene, samples=samples, seed=seed, workers=workers
-        )
+            scenes,
+            speaker=speaker,
+            candidate=candidate,
+            effect=effect,
+            evidence=evidence,
+            scene=scene,
+            samples=samples,
+            seed=seed,
+            workers=workers,
+        ),
+        EXPLANATION_FORMATS,
     )

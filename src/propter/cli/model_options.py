@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 ModelFile = Annotated[
-    str, Parameter(help="A YAML model, a BIF, XDSL or NET network, or a bundled example.")
+    str, Parameter(help="A model, a BIF, XDSL or NET network, a scene, or a bundled example.")
 ]
 Effect = Annotated[
     str | None, Parameter(help="NAME, NAME=VALUE or a formula; the model's by default.")

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from cyclopts import Parameter
 
@@ -13,7 +13,8 @@ from propter.defaults import TABLE_FORMATS
 from propter.files import check_output
 from propter.results import Result
 
-Scenes = Annotated[str, Parameter(help="A YAML file, a JSON trial list, or a bundled example.")]
+Shown = TypeVar("Shown", bound=Result)
+Scenes = Annotated[str, Parameter(help="A file of scenes or models, or a bundled example.")]
 SceneNames = Annotated[list[str] | None, Parameter(help="Only this scene. Repeat for more.")]
 Samples = Annotated[int, Parameter(help="Noisy simulations of each counterfactual.")]
 Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
@@ -32,22 +33,26 @@ class Output:
         Parameter(name=["--output", "-o"], help="Write a file, in the format of its extension."),
     ] = None
     force: Annotated[bool, Parameter(help="Replace the file if it exists.")] = False
+    plot: Annotated[str | None, Parameter(help="Which plot a picture shows, such as bars.")] = None
 
-    def deliver(
-        self, compute: Callable[[], Result], formats: Collection[str] = TABLE_FORMATS
-    ) -> None:
+    def compute(self, work: Callable[[], Shown], formats: Collection[str]) -> Shown:
         if self.output:
             check_output(self.output, formats, self.force)  # before the work, not after it
         with showing_progress():
-            result = compute()
-            if self.output:
-                result.write(self.output, force=self.force)
+            return work()
+
+    def show(self, result: Result) -> None:
         if self.output:
+            with showing_progress():
+                result.write(self.output, force=self.force, plot=self.plot)
             print(f"Wrote {self.output}", file=sys.stderr)
         if self.json:
             print(result.to_json())
         elif not self.output:
             print(result)
+
+    def deliver(self, work: Callable[[], Result], formats: Collection[str] = TABLE_FORMATS) -> None:
+        self.show(self.compute(work, formats))
 
 
 PRINT = Output()

@@ -5,6 +5,7 @@ from cyclopts import Parameter
 import propter
 from propter.cli.model_options import Effect, Entry, Evidence, Interventional, Measures, ModelFile
 from propter.cli.options import PRINT, Output, Seed
+from propter.defaults import PLOTTED_FORMATS
 
 
 def rank(
@@ -35,5 +36,6 @@ def rank(
             evidence=evidence,
             scene=scene,
             seed=seed,
-        )
+        ),
+        PLOTTED_FORMATS,
     )

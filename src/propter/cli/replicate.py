@@ -8,7 +8,7 @@ from propter.cli.options import PRINT, Output, Seed, WorkerCount
 
 
 def replicate(
-    paper: Literal["language", "pertinence"],
+    paper: Literal["language", "pertinence", "verbs"],
     /,
     *,
     data: Annotated[Path | None, Parameter(help="A folder that holds the paper's inputs.")] = None,

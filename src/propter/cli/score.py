@@ -2,6 +2,7 @@ import propter
 from propter.cli.model_options import Effect, Evidence, Interventional, Measures, ModelFile
 from propter.cli.options import PRINT, Output, Seed
 from propter.cli.study_options import USUAL, Responses, StudyOptions
+from propter.defaults import PLOTTED_FORMATS
 
 
 def score(
@@ -28,5 +29,6 @@ def score(
             evidence=evidence,
             seed=seed,
             **study.keywords(),
-        )
+        ),
+        PLOTTED_FORMATS,
     )

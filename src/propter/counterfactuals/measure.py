@@ -24,7 +24,7 @@ from propter.counterfactuals.definitions import (
 from propter.counterfactuals.sources import WorldSource, load_worlds
 from propter.counterfactuals.world import World
 from propter.errors import InputError, choose, require_between, suggest
-from propter.pairs import as_list
+from propter.pairs import Pairs, as_list
 from propter.results import ResultList, Row, format_rows
 from propter.workers import Workers, run_jobs
 
@@ -62,6 +62,15 @@ class Aspects:
     def moving(self) -> float:
         return self.values["moving"]
 
+    @property
+    def decisiveness(self) -> float:
+        """The chance that it was needed, or enough."""
+        return self.whether + self.sufficient - self.whether * self.sufficient
+
+    @property
+    def is_decisive(self) -> bool:
+        return self.decisiveness >= 0.5
+
     def shown(self, name: str) -> str:
         value = self.values[name]
         return f"{value:.3f} ±{self.errors[name]:.3f}" if name in self.errors else f"{value:.3g}"
@@ -98,6 +107,8 @@ def aspects(
     noise: float | Iterable[float] = defaults.NOISE,
     samples: int = defaults.SAMPLES,
     also: str | Iterable[str] = (),
+    effect: str | None = None,
+    evidence: Pairs = (),
     scene: str | Iterable[str] | None = None,
     seed: int = 0,
     workers: Workers = None,
@@ -110,7 +121,7 @@ def aspects(
     extras = [choose("aspect", name, ("all", *ASPECTS)) for name in as_list(also)]
     names = ASPECTS if "all" in extras else tuple(dict.fromkeys([*CORE, *extras]))
     settings = Settings(names, as_noises(noise) or (defaults.NOISE,), samples, seed)
-    worlds = load_worlds(scenes, scene)
+    worlds = load_worlds(scenes, scene, effect, evidence)
     by_world = measure(worlds, settings, workers, as_list(candidate) if candidate else None)
     return AspectTable(tuple(each for own in by_world for each in own))
 
@@ -141,13 +152,15 @@ class _Subject(NamedTuple):
     nudged: NDArray[np.float64]
 
 
-def require_candidates(worlds: Sequence[World], wanted: Iterable[str]) -> None:
+def require_candidates(
+    worlds: Sequence[World], wanted: Iterable[str], option: str = "--candidate"
+) -> None:
     known = {name: None for world in worlds for name in world.candidates}
     for name in wanted:
         if name not in known:
             is_target = any(name == world.target for world in worlds)
             cause = "is the target, not a candidate" if is_target else "is not a candidate"
-            raise InputError(f"--candidate: {name!r} {cause}. {suggest(name, known)}")
+            raise InputError(f"{option}: {name!r} {cause}. {suggest(name, known)}")
 
 
 def measure(

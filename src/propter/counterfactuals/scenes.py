@@ -6,15 +6,11 @@ import numpy as np
 
 from propter.counterfactuals.scene_features import SceneFeatures, downstream
 from propter.counterfactuals.world import Draws, Runs, World
+from propter.phrases.clauses import Mention
 from propter.physics.engine import Variation, roll_out, run_once
 from propter.physics.kernel.records import NEVER
 from propter.physics.layout import lay_out
 from propter.physics.scene import Scene
-
-
-def _is_noun(name: str) -> bool:
-    words = name.split()
-    return len(name) > 1 and words[0] != "the" and name.islower() and "".join(words).isalpha()
 
 
 class SceneWorld(World):
@@ -22,8 +18,11 @@ class SceneWorld(World):
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        self.name, self.target, self.outcome_words = str(scene.name), scene.target, scene.outcome
+        self.name, self.target = str(scene.name), scene.target
+        self.priors = {name: body.prior for name, body in scene.bodies.items()}
+        self._settled: dict[frozenset[str], tuple[bool, list[str]]] = {}
         self.candidates = tuple(name for name in scene.bodies if name != scene.target)
+        self.effect = scene.effect
         self.layout = lay_out(scene)
         self.actual = run_once(self.layout)
         self.features = SceneFeatures(self.layout, self.actual)
@@ -52,14 +51,19 @@ class SceneWorld(World):
         )
 
     def settle(self) -> tuple[bool, Collection[str]]:
-        run = run_once(self.layout, self.removed) if self.removed else self.actual
-        meetings = (event for event in run.until_exit() if event.kind in ("collision", "button"))
-        involved = {name for event in meetings for name in event.objects}
-        return run.exit_step is not None, [name for name in self.candidates if name in involved]
+        """Copies share `_settled`, since alternatives and pertinence ask for the same runs."""
+        if self.removed not in self._settled:
+            run = run_once(self.layout, self.removed) if self.removed else self.actual
+            meetings = (
+                event for event in run.until_exit() if event.kind in ("collision", "button")
+            )
+            met = {name for event in meetings for name in event.objects}
+            involved = [name for name in self.candidates if name in met]
+            self._settled[self.removed] = run.exit_step is not None, involved
+        return self._settled[self.removed]
 
-    def label(self, name: str) -> str:
-        """A name such as `A` or `Suzy` stands alone, and one such as `box` takes an article."""
-        return self.scene.bodies[name].label or (f"the {name}" if _is_noun(name) else name)
+    def mention(self, candidate: str) -> Mention:
+        return Mention.of_thing(self.scene.phrase_for(candidate))
 
     def feature(self, name: str, candidate: str) -> float:
         return float(getattr(self.features, name)(candidate))

@@ -4,14 +4,16 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from types import MappingProxyType
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from propter.counterfactuals.alternatives import Alternatives, search_alternatives
+from propter.counterfactuals.alternatives import Alternatives, Removal, search_alternatives
+from propter.counterfactuals.removals import removal_structure
 from propter.errors import InputError
+from propter.models.structure import Structure
+from propter.phrases.clauses import Clause, Mention
 
 # What a world may know of a candidate's actual part, and what is assumed where it does not.
 FEATURES = {
@@ -60,14 +62,16 @@ class World(ABC):
     """Something that happened, and that can be run again with changes.
 
     A subclass sets `candidates` and implements `run`, which honours `removed` and `perturbed`.
+    It may set `effect`, to word the outcome, and `priors`, each candidate's chance of being there.
     """
 
     name: str = "world"
     candidates: Sequence[str]
     target: str = "the target"
-    outcome_words: str = "succeed"
+    effect: Clause = Clause("the outcome")
+    priors: Mapping[str, float] = {}
     removed: frozenset[str] = frozenset()
-    perturbed: Mapping[str, float] = MappingProxyType({})
+    perturbed: Mapping[str, float] = {}
 
     @abstractmethod
     def run(self, draws: Draws) -> Runs:
@@ -91,11 +95,18 @@ class World(ABC):
 
     def alternatives(self) -> Alternatives:
         """The candidates that, under some set of removals, bring the actual outcome about."""
-        return search_alternatives(self.candidates, lambda names: self.remove(*names).settle())
+        return search_alternatives(self.candidates, self._settle_without)
 
-    def label(self, name: str) -> str:
-        """What sentences call a candidate or the target."""
-        return name
+    def causal_structure(self) -> Structure | None:
+        """The causal model that removals define. None if there are too many to try."""
+        return removal_structure(self.name, self.candidates, self.priors, self._settle_without)
+
+    def _settle_without(self, names: Removal) -> tuple[bool, Collection[str]]:
+        return self.remove(*names).settle()
+
+    def mention(self, candidate: str) -> Mention:
+        """How sentences speak of a candidate."""
+        return Mention.of_thing(candidate)
 
     def feature(self, name: str, candidate: str) -> float:
         """One of `FEATURES`, from 0 to 1."""

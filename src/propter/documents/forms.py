@@ -16,6 +16,8 @@ from pydantic import (
 from propter.documents.tree import Document, Steps, field_name
 from propter.errors import quoted, suggest
 
+_NOT_KEYS = ("[key]", "[text]", "[keys]")  # steps that pydantic adds to a place
+
 Model = TypeVar("Model", bound=BaseModel)
 
 Name = Annotated[
@@ -75,7 +77,7 @@ def _keys_at(model: type[BaseModel], steps: Steps) -> list[str]:
 
 
 def _describe(model: type[BaseModel], error: Any) -> str:
-    steps, kind = [step for step in error["loc"] if step != "[key]"], error["type"]
+    steps, kind = [step for step in error["loc"] if step not in _NOT_KEYS], error["type"]
     subject, given = dotted(steps) or "the entry", quoted(error["input"])
     if kind == "extra_forbidden":
         key, within = str(steps[-1]), f" in {dotted(steps[:-1])}" if steps[:-1] else ""

@@ -1,139 +1,106 @@
-"""`explain`: the sentence that people would use for each candidate, and why."""
+"""`explain`: the cause worth mentioning, the sentence that people would use, and why."""
 
+import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import replace
 
-from propter import defaults
-from propter.counterfactuals.measure import CUT_SHORT, Aspects, measure
+from propter import defaults, progress
+from propter.counterfactuals.definitions import CORE
+from propter.counterfactuals.measure import CUT_SHORT, Aspects, measure, require_candidates
 from propter.counterfactuals.sources import WorldSource, load_worlds
 from propter.counterfactuals.world import World
-from propter.explanation.reasons import reasons
+from propter.explanation.reasons import each_enough, reasons, why_not
+from propter.explanation.results import Cause, Explanation, Explanations
 from propter.explanation.voices import ready_speaker, settings_for
 from propter.files import Location
-from propter.language.sentences import Clause, as_sentence, fill
+from propter.language.sentences import as_sentence, fill
 from propter.language.speaker import Speaker
-from propter.results import ResultList, Row
+from propter.pairs import Pairs
+from propter.pertinence.scoring import Scorer
 from propter.workers import Workers
-
-
-@dataclass(frozen=True)
-class Cause:
-    """`words` gives the probability that a person picks each word; `word` is the likeliest."""
-
-    candidate: str
-    sentence: str
-    word: str
-    words: dict[str, float]
-    reasons: tuple[str, ...]
-    aspects: Aspects
-
-
-@dataclass(frozen=True)
-class Explanation:
-    """One world's candidates, most pertinent first. `sentence` is the answer to "why?"."""
-
-    scene: str
-    outcome: bool
-    sentence: str
-    causes: tuple[Cause, ...]
-    notes: tuple[str, ...]
-    world: World = field(repr=False, compare=False)
-
-    def __str__(self) -> str:
-        lines = [] if self.causes and self.causes[0].sentence == self.sentence else [self.sentence]
-        for cause in self.causes:
-            likely = sorted(cause.words.items(), key=lambda item: -item[1])
-            shares = (f"{word.replace('_', ' ')} {share:.0%}" for word, share in likely)
-            lines += [cause.sentence, *(f"  {reason}" for reason in cause.reasons)]
-            lines.append(f"  Word choice: {', '.join(shares)}.")
-        return "\n".join([*lines, *self.notes])
-
-
-class Explanations(ResultList[Explanation]):
-    """As a table, one row for each scene and candidate."""
-
-    def rows(self) -> list[Row]:
-        return [
-            {"scene": each.scene, "outcome": each.outcome, "candidate": cause.candidate}
-            | {"rank": rank, "sentence": cause.sentence, "word": cause.word}
-            | {f"p_{word}": share for word, share in cause.words.items()}
-            | cause.aspects.values
-            for each in self
-            for rank, cause in enumerate(each.causes, 1)
-        ]
-
-    def document(self) -> Any:
-        return [
-            {
-                "scene": each.scene,
-                "outcome": each.outcome,
-                "sentence": each.sentence,
-                "causes": [
-                    {
-                        "candidate": cause.candidate,
-                        "sentence": cause.sentence,
-                        "word": cause.word,
-                        "words": cause.words,
-                        "reasons": cause.reasons,
-                        "aspects": cause.aspects.values,
-                    }
-                    for cause in each.causes
-                ],
-                "notes": each.notes,
-            }
-            for each in self
-        ]
-
-    def __str__(self) -> str:
-        if len(self) == 1:
-            return str(self[0])
-        return "\n\n".join(f"Scene {each.scene}\n{each}" for each in self)
 
 
 def explain(
     scenes: WorldSource = defaults.EXAMPLE,
     *,
     speaker: Location | Speaker = defaults.SPEAKER,
+    candidate: str | None = None,
+    effect: str | None = None,
+    evidence: Pairs = (),
     scene: str | Iterable[str] | None = None,
     samples: int = defaults.SAMPLES,
     seed: int = 0,
     workers: Workers = None,
 ) -> Explanations:
-    """Say what made a difference, as a person would.
+    """Say what made a difference in scenes, causal models or any `World`, as a person would.
 
-    >>> [cause.sentence for cause in explain("prevention")[0].causes]
-    ['A prevented B from going through the exit.']
+    Name a `candidate` to hear why it is, or is not, the answer.
+
+    >>> explain("prevention")[0].sentence
+    'A prevented B from going through the exit.'
     """
     voice = ready_speaker(speaker)
-    settings = settings_for(voice, samples, seed)
-    worlds = load_worlds(scenes, scene)
-    measured = zip(worlds, measure(worlds, settings, workers), strict=True)
-    return Explanations(tuple(_explain(world, own, voice) for world, own in measured))
+    settings = settings_for(voice, samples, seed, also=[*CORE, "direct"])
+    worlds, explanations = load_worlds(scenes, scene, effect, evidence), []
+    require_candidates(worlds, [candidate] if candidate else [])
+    measured = measure(worlds, settings, workers)
+    with progress.task("Choosing causes and words", len(worlds)) as task:
+        for world, own in zip(worlds, measured, strict=True):
+            explanations.append(_explain(world, own, voice, candidate, seed))
+            task.done += 1
+    return Explanations(tuple(explanations), seed)
 
 
-def _explain(world: World, candidates: Sequence[Aspects], speaker: Speaker) -> Explanation:
-    effect = Clause(world.label(world.target), world.outcome_words)
-    outcome, _ = world.settle()
-    if not candidates:
-        what = effect.form("VBD") if outcome else f"failed to {effect.predicate}"
-        sentence = as_sentence(f"{effect.subject} {what}, with nothing else present")
-        return Explanation(world.name, outcome, sentence, (), (), world)
-    choices = speaker.reason(speaker.meanings(candidates)).speakers[-1].tolist()
-    causes = []
-    for aspects, shares in zip(candidates, choices, strict=True):
-        words = dict(zip(speaker.words, shares, strict=True))
-        word = max(words, key=words.__getitem__)
-        entry = speaker.lexicon.words[word]
-        template = (entry.says if outcome else entry.says_if_not) or f"{{cause}}: {word}"
-        sentence = as_sentence(fill(template, world.label(aspects.candidate), effect))
-        why = tuple(reasons(world, aspects, effect))
-        causes.append(Cause(aspects.candidate, sentence, word, words, why, aspects))
-    causes.sort(key=lambda cause: -_strength(cause.aspects))
-    notes = () if candidates[0].alternatives_complete else (as_sentence(CUT_SHORT),)
-    return Explanation(world.name, outcome, causes[0].sentence, tuple(causes), notes, world)
+def _cause(world: World, aspects: Aspects, speaker: Speaker, shares: Sequence[float]) -> Cause:
+    words = dict(zip(speaker.words, shares, strict=True))
+    word, mention = max(words, key=words.__getitem__), world.mention(aspects.candidate)
+    entry = speaker.lexicon.words[word]
+    template = entry.says if aspects.outcome else entry.says_if_not
+    if aspects.outcome and aspects.values["direct"] and mention.agent and world.effect.causative:
+        template = entry.says_directly or template
+    sentence = as_sentence(fill(template or f"{{cause}}: {word}", mention, world.effect))
+    return Cause(aspects.candidate, sentence, word, words, tuple(reasons(world, aspects)), aspects)
 
 
-def _strength(aspects: Aspects) -> float:
-    decisive = aspects.whether + aspects.sufficient - aspects.whether * aspects.sufficient
-    return decisive * (4 + aspects.how + aspects.moving) + aspects.how
+def _in_order(world: World, causes: list[Cause], seed: int) -> list[Cause]:
+    """What decided the outcome, then what shaped it, then the rest. Pertinence orders each."""
+
+    def tier(cause: Cause) -> int:
+        return cause.matters + cause.aspects.is_decisive
+
+    mentioned = [cause.candidate for cause in causes if cause.matters]
+    if len(mentioned) > 1 and (structure := world.causal_structure()):
+        scorer = Scorer(structure, [structure.index[name] for name in mentioned], seed=seed)
+        scores = dict(zip(mentioned, scorer.scores("default")[0].tolist(), strict=True))
+        causes = [replace(cause, pertinence=scores.get(cause.candidate)) for cause in causes]
+
+    def order(cause: Cause) -> tuple[float, ...]:
+        score, own = cause.pertinence or 0.0, cause.aspects
+        strength = own.decisiveness * (4 + own.how + own.moving) + own.how
+        return -tier(cause), 0 if math.isnan(score) else -round(score, 9), -strength
+
+    return sorted(causes, key=order)
+
+
+def _explain(
+    world: World, candidates: Sequence[Aspects], speaker: Speaker, named: str | None, seed: int
+) -> Explanation:
+    choices = (
+        speaker.reason(speaker.meanings(candidates)).speakers[-1].tolist() if candidates else []
+    )
+    causes = [
+        _cause(world, each, speaker, shares)
+        for each, shares in zip(candidates, choices, strict=True)
+    ]
+    causes = _in_order(world, causes, seed)
+    outcome = candidates[0].outcome if candidates else world.settle()[0]
+    has_answer = causes and causes[0].matters
+    sentence = causes[0].sentence if has_answer else as_sentence(world.effect.statement(outcome))
+    notes = list(each_enough(world, causes))
+    if candidates and not candidates[0].alternatives_complete:
+        notes.append(as_sentence(CUT_SHORT))
+    named = named if named in world.candidates else None
+    standing = why_not(world, causes, named) if named else None
+    return Explanation(
+        world.name, outcome, sentence, tuple(causes), tuple(notes), named, standing, world
+    )

@@ -32,6 +32,9 @@ class Word(Form):
     means: str
     says: str | None = Field(default=None, description="The sentence when the outcome happened.")
     says_if_not: str | None = Field(default=None, description="The sentence when it did not.")
+    says_directly: str | None = Field(
+        default=None, description="For a direct cause and a verb that alternates."
+    )
     also: tuple[Name, ...] = Field(default=(), description="Other spellings in response files.")
 
 
@@ -99,6 +102,6 @@ def lexicon_problems(lexicon: Lexicon) -> Iterator[tuple[Steps, str]]:
     for name, word in lexicon.words.items():
         for problem in formula_problems(word.means, known):
             yield ("words", name, "means"), problem
-        for key in ("says", "says_if_not"):
+        for key in ("says", "says_if_not", "says_directly"):
             for problem in template_problems(getattr(word, key) or ""):
                 yield ("words", name, key), problem

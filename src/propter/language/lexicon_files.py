@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from propter import formulas
+from propter.catalogue import FOLDERS
 from propter.documents.forms import validated
 from propter.documents.tree import Document, field_name, read_document
 from propter.errors import InputError
@@ -10,7 +11,6 @@ from propter.files import Location, bundled_or_path
 from propter.language.lexicon import Lexicon, lexicon_problems
 
 _MOST_EXTENSIONS = 20
-_FOLDER = Path(__file__).with_name("lexicons")
 
 
 def _extend(document: Document, folder: Path, depth: int) -> None:
@@ -54,5 +54,7 @@ def load_lexicon(source: Location, folder: Path = Path(), depth: int = 0) -> Lex
     >>> list(load_lexicon("paper").words)
     ['caused', 'enabled', 'affected', 'no_difference']
     """
-    path = bundled_or_path(folder / source if Path(source).suffix else source, [_FOLDER], "lexicon")
+    path = bundled_or_path(
+        folder / source if Path(source).suffix else source, [FOLDERS["lexicon"]], "lexicon"
+    )
     return lexicon_in(read_document(path), path.parent, depth)

@@ -2,34 +2,26 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 from propter.errors import suggest
-from propter.language.inflection import Tense, inflect
+from propter.phrases.clauses import Clause, Mention
 
 _SLOT = re.compile(r"\{([^{}]*)\}")
 
 
-@dataclass(frozen=True)
-class Clause:
-    """Something that may happen: a subject, and a verb phrase as it stands after "to"."""
-
-    subject: str
-    predicate: str
-
-    def form(self, tense: Tense) -> str:
-        verb, space, rest = self.predicate.partition(" ")
-        return inflect(verb.lower(), tense) + space + rest
-
-    @property
-    def possessive(self) -> str:
-        return f"{self.subject}'s"
+def _did_it(effect: Clause) -> str:
+    """ "Broke the window", or "woke the baby up"."""
+    verb, space, particle = effect.form("VBD", effect.causative).partition(" ")
+    return f"{verb} {effect.object}{space}{particle}"
 
 
-_SLOTS: dict[str, Callable[[str, Clause], str]] = {
-    "cause": lambda cause, effect: cause,
-    "target": lambda cause, effect: effect.subject,
-    "target's": lambda cause, effect: effect.possessive,
+_SLOTS: dict[str, Callable[[Mention, Clause], str]] = {
+    "cause": lambda cause, effect: cause.phrase,
+    "agent": lambda cause, effect: cause.agent or cause.phrase,
+    "target": lambda cause, effect: effect.object,
+    "outcome": lambda cause, effect: effect.event(),
+    "it happened": lambda cause, effect: f"{effect.subject} {effect.form('VBD')}",
+    "did it": lambda cause, effect: _did_it(effect),
     "do": lambda cause, effect: effect.predicate,
     "doing": lambda cause, effect: effect.form("VBG"),
     "did": lambda cause, effect: effect.form("VBD"),
@@ -43,11 +35,11 @@ def template_problems(template: str) -> Iterator[str]:
             yield f"a sentence has no slot {{{slot}}}. {suggest(slot, _SLOTS)}"
 
 
-def fill(template: str, cause: str, effect: Clause) -> str:
+def fill(template: str, cause: Mention, effect: Clause) -> str:
     """Put the words in their slots.
 
-    >>> fill("{cause} kept {target} from {doing}", "A", Clause("B", "go through"))
-    'A kept B from going through'
+    >>> fill("{cause} kept {target} from {doing}", Mention.of_thing("A"), Clause("B", "go in"))
+    'A kept B from going in'
     """
     return _SLOT.sub(lambda slot: _SLOTS[slot[1]](cause, effect), template)
 

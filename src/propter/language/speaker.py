@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 
 from propter import defaults
+from propter.catalogue import FOLDERS
 from propter.counterfactuals.measure import MOST_NOISE, Aspects
 from propter.documents.forms import AnyCase, Form, Name, validated
 from propter.documents.tree import Document, Steps, field_name, read_document, write_yaml
@@ -19,7 +20,6 @@ from propter.language.lexicon_files import lexicon_in, load_lexicon
 from propter.language.rsa import Reasoning, Rule, reason
 from propter.language.soft_logic import Array
 
-_FOLDER = Path(__file__).with_name("speakers")
 Method = Literal["grid", "likelihood"]
 Total = Annotated[float, Field(ge=0)]
 
@@ -139,7 +139,7 @@ def load_speaker(source: Location | Speaker = defaults.SPEAKER) -> Speaker:
     """
     if isinstance(source, Speaker):
         return source
-    path = bundled_or_path(source, [_FOLDER], "speaker")
+    path = bundled_or_path(source, [FOLDERS["speaker"]], "speaker")
     document = read_document(path)
     if isinstance(document.content, dict):
         if "words" in map(field_name, document.content):

@@ -261,4 +261,9 @@ def compile_model(model: Model, name: str, effect: str | None, report: Report) -
             report(place, problem)
         return None
     size, cost = compiler.circuit.size, model.transition_cost
-    return Structure(name, compiler.nodes, size, index, cost, list(compiler.variables))
+    # The wording is of the model's own effect, whichever value that takes.
+    is_own = (
+        not effect or compiler.nodes[index].name == (model.effect or "").partition("=")[0].strip()
+    )
+    outcome = model.outcome if is_own else None
+    return Structure(name, compiler.nodes, size, index, cost, list(compiler.variables), outcome)

@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from propter.documents.forms import Form, Name
 from propter.errors import quoted
+from propter.phrases.outcomes import Change
 
 MOST_VARIABLES = 50_000
 MOST_VALUES = 1000
@@ -100,6 +101,9 @@ class Model(Form):
     name: Name | None = None
     description: str | None = None
     effect: str | None = Field(default=None, description="A name, name=value, or a formula.")
+    outcome: Change | None = Field(
+        default=None, description="The effect, as a verb and its patient."
+    )
     variables: dict[Name, Variable] = Field(default_factory=dict, max_length=MOST_VARIABLES)
     actions: dict[Name, Action] = Field(default_factory=dict, max_length=MOST_VARIABLES)
     reliability: Probability = Field(default=1.0, description="For equations without their own.")

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, TypeVar
 
+from propter.catalogue import FOLDERS
 from propter.documents.entries import Report, entries_in, open_source
 from propter.documents.forms import validate
 from propter.documents.tree import Document, field_name
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 Loaded: TypeAlias = "Structure | ObservedNetwork"
 ModelSource: TypeAlias = "Location | Model | Mapping[str, Any] | Iterable[Any] | Loaded"
 Entry = TypeVar("Entry")
-GALLERY = Path(__file__).with_name("gallery")
 NETWORK_FORMATS = (".bif", ".xdsl", ".net", ".bifxml", ".dsl")
 
 
@@ -34,18 +34,22 @@ def is_model(entry: Any) -> bool:
     return isinstance(entry, Model) or bool(keys & {"variables", "actions", "network", "effect"})
 
 
+def is_loaded(source: Any) -> "TypeGuard[Loaded]":
+    return hasattr(source, "index") and hasattr(source, "effect")
+
+
 def load_models(
     source: ModelSource, effect: str | None = None, evidence: Pairs = ()
 ) -> list[Loaded]:
     """Read and check every model in a file. `effect` replaces their own."""
-    if hasattr(source, "index") and hasattr(source, "effect"):
-        return [source]  # type: ignore[list-item]
+    if is_loaded(source):
+        return [source]
     if isinstance(source, str | Path) and network_format(Path(source)):
         name = Path(source).name.partition(".")[0]
         return models_in(
             Document(str(source), Model(name=name, network=Path(source).name)), effect, evidence
         )
-    return models_in(open_source(source, "model", GALLERY), effect, evidence)
+    return models_in(open_source(source, "model", FOLDERS["model"]), effect, evidence)
 
 
 def load_model(

@@ -8,6 +8,7 @@ from typing import Any
 from propter.errors import InputError, quoted, suggest
 from propter.models.circuit import TRUE, Gate
 from propter.models.model import TRUTH_WORDS, State, Variable, as_state
+from propter.phrases.outcomes import Change
 
 Masks = Sequence[int]
 """For each of a variable's states, the samples in which it is in that state."""
@@ -90,6 +91,7 @@ class Structure:
     effect: int
     transition_cost: float = 1.0
     written_order: Sequence[str] = field(default=(), repr=False)
+    outcome: Change | None = None
 
     @cached_property
     def index(self) -> dict[str, int]:

@@ -54,17 +54,21 @@ class Variation:
 
 
 @dataclass(frozen=True)
-class Run:
-    """A run without noise. `paths` is frame x moving part x (x, y, angle), from the start."""
-
+class Story:
     exit_step: int | None
     events: tuple[Event, ...]
-    paths: NDArray[np.float64]
-    raw_events: Records
 
     def until_exit(self) -> list[Event]:
         last = NEVER if self.exit_step is None else self.exit_step
         return [event for event in self.events if event.step <= last]
+
+
+@dataclass(frozen=True)
+class Run(Story):
+    """A run without noise. `paths` is frame x moving part x (x, y, angle), from the start."""
+
+    paths: NDArray[np.float64]
+    raw_events: Records
 
 
 def run_once(layout: Layout, without: Collection[str] = (), *, with_paths: bool = False) -> Run:

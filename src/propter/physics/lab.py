@@ -6,9 +6,9 @@ from typing import Any
 
 from propter.documents.entries import Report
 from propter.documents.tree import field_name
-from propter.errors import quoted, suggest
+from propter.errors import InputError, quoted, suggest
 from propter.physics.arenas import preset
-from propter.physics.scene import MOST_SPEED, ArenaName, Box
+from propter.physics.scene import MOST_SPEED, ArenaName, Body, Box, Scene
 
 VELOCITY_UNIT = 200
 BRICK_SIZE = (35, 100)
@@ -124,3 +124,23 @@ def _props(props: dict[str, dict[str, Any]], target: str, report: Report) -> dic
             active = entrance.pop("status", True)
             keys["teleports"] = {"teleport": {**entrance, **wiring, "active": active}}
     return keys
+
+
+def to_trial(scene: Scene, number: int) -> dict[str, Any]:
+    """A scene in the lab's format, if that can hold it."""
+
+    def entry(name: str, body: Body) -> dict[str, Any]:
+        velocity = [speed / VELOCITY_UNIT for speed in body.velocity]
+        own = body.model_dump(mode="json", exclude_defaults=True, exclude={"velocity"})
+        return {"name": name, **own, "velocity": velocity}
+
+    is_plain = not (scene.walls or scene.doors or scene.buttons or scene.teleports or scene.steps)
+    has_usual_exit = scene.exit is None or scene.exit.anywhere
+    target = "E" if "E" in scene.balls else "B"
+    if not (is_plain and has_usual_exit) or scene.arena == "empty" or scene.target != target:
+        raise InputError("The lab's format cannot hold this scene's arena or target. Write YAML.")
+    trial = {"trial": number, "balls": [entry(*item) for item in scene.balls.items()]}
+    if scene.boxes:
+        trial["boxes"] = [entry(*item) for item in scene.boxes.items()]
+    gates = [{"start_pos": start} for start, arena in ARENAS.items() if arena == scene.arena]
+    return trial | ({"gate": gates[0]} if gates else {}) | {"description": scene.description}

@@ -1,9 +1,9 @@
 """From a file, a bundled name or Python objects to checked scenes."""
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
+from propter.catalogue import FOLDERS
 from propter.documents.entries import entries_in, open_source
 from propter.documents.forms import validate
 from propter.documents.tree import Document, Steps, field_name
@@ -14,7 +14,6 @@ from propter.physics.checks import check_scene
 from propter.physics.scene import GROUPS, Scene
 
 SceneSource = Location | Scene | Mapping[str, Any] | Iterable[Scene | Mapping[str, Any]]
-GALLERY = Path(__file__).with_name("gallery")
 
 
 def load_scenes(source: SceneSource, scene: str | Iterable[str] | None = None) -> list[Scene]:
@@ -25,7 +24,7 @@ def load_scenes(source: SceneSource, scene: str | Iterable[str] | None = None) -
     >>> [scene.target for scene in load_scenes("launch")]
     ['B']
     """
-    return scenes_in(open_source(source, "scene", GALLERY), scene)
+    return scenes_in(open_source(source, "scene", FOLDERS["scene"]), scene)
 
 
 def scenes_in(document: Document, wanted: str | Iterable[str] | None = None) -> list[Scene]:

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from propter.documents.forms import AnyCase, Form, Name
+from propter.phrases.clauses import Clause
+from propter.phrases.outcomes import Outcome
 
 STEP_SECONDS = 1 / 50
 MOST_SPEED = 100_000
@@ -29,6 +31,9 @@ class Body(Form):
     velocity: tuple[Speed, Speed] = (0.0, 0.0)
     mass: Annotated[float, Field(ge=1e-3, le=1e6)] = 1.0
     elasticity: Elasticity = 1.0
+    prior: Annotated[float, Field(gt=0, le=1)] = Field(
+        default=0.5, description="Its chance of being there."
+    )
     label: Name | None = Field(
         default=None, description="What sentences call it; its name by default."
     )
@@ -119,8 +124,9 @@ class Scene(Form):
         default=None, description="Steps of 1/50 s; the arena's by default."
     )
     target: Name
-    outcome: Name = Field(
-        default="go through the exit", description="What the target does, after 'to'."
+    outcome: Outcome = Field(
+        default="go through the exit",
+        description="What the target does, after 'to'; or a verb and its patient.",
     )
     balls: dict[Name, Ball] = Field(default_factory=dict)
     boxes: dict[Name, Box] = Field(default_factory=dict)
@@ -133,6 +139,21 @@ class Scene(Form):
     @property
     def bodies(self) -> dict[str, Ball | Box]:
         return {**self.balls, **self.boxes}
+
+    def phrase_for(self, name: str) -> str:
+        """A name such as `A` or `Suzy` stands alone, and one such as `box` takes an article."""
+        words = name.split()
+        is_noun = (
+            len(name) > 1 and words[0] != "the" and name.islower() and "".join(words).isalpha()
+        )
+        return self.bodies[name].label or (f"the {name}" if is_noun else name)
+
+    @property
+    def effect(self) -> Clause:
+        target = self.phrase_for(self.target)
+        if isinstance(self.outcome, str):
+            return Clause(target, self.outcome.removeprefix("to "))
+        return self.outcome.clause(target)
 
 
 GROUPS = ("balls", "boxes", "doors", "buttons", "walls", "teleports")

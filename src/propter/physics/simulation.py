@@ -40,7 +40,7 @@ class Simulation:
         moments = [(event.step, " touches ".join(event.objects)) for event in self.events]
         if self.exit_step is not None:
             moments.append((self.exit_step, f"{scene.target} is through the exit"))
-        lines = [f"{heading}: {scene.target} did {'' if self.outcome else 'not '}{scene.outcome}."]
+        lines = [f"{heading}: {scene.effect.statement(self.outcome)}."]
         for step, what in sorted(moments, key=lambda moment: moment[0]):
             lines.append(f"  step {step:>4} ({step * STEP_SECONDS:5.2f} s)  {what}")
         ends = (f"{name} ({x:.1f}, {y:.1f})" for name, (x, y) in self.final.items())

@@ -11,6 +11,7 @@ import numpy as np
 from propter import defaults, progress
 from propter.counterfactuals.measure import as_noises
 from propter.counterfactuals.sources import WorldSource
+from propter.defaults import PLOTTED_FORMATS
 from propter.errors import InputError
 from propter.files import Location
 from propter.language.speaker import Speaker
@@ -38,6 +39,8 @@ NESTED = "chosen on each training set"
 @dataclass(frozen=True)
 class Comparison(Result):
     """`chosen` counts the splits in which each model won the inner cross-validation."""
+
+    formats = PLOTTED_FORMATS
 
     models: dict[str, Evaluation]
     chosen: dict[str, int]

@@ -7,7 +7,7 @@ from propter.files import Location
 from propter.studies.replications.report import Replication
 from propter.workers import Workers
 
-PAPERS = ("language", "pertinence")
+PAPERS = ("language", "pertinence", "verbs")
 
 
 def replicate(

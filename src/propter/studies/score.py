@@ -7,10 +7,11 @@ from typing import Any, Unpack
 import numpy as np
 
 from propter import progress
+from propter.defaults import PLOTTED_FORMATS
 from propter.models.reading import Loaded, ModelSource, load_models
 from propter.models.structure import Structure
 from propter.pairs import Pairs
-from propter.pertinence.rank import chosen_measures
+from propter.pertinence.ranking import chosen_measures
 from propter.pertinence.scoring import Scorer
 from propter.results import Result, Row, format_rows
 from propter.studies.fitting.rankings import agreement, comparable, summaries
@@ -25,6 +26,8 @@ from propter.tables.reading import TableSource
 @dataclasses.dataclass(frozen=True)
 class Scores(Result):
     """As a table, one row for each answer: people's summaries, and each measure's score."""
+
+    formats = PLOTTED_FORMATS
 
     measures: list[Row]
     answers: list[Row]

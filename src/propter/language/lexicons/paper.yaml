@@ -10,6 +10,7 @@ words:
     means: a_cause / max(1, total(a_cause))
     says: "{cause} caused {target} to {do}"
     says_if_not: "{cause} prevented {target} from {doing}"
+    says_directly: "{agent} {did it}"
     also: [cause, prevented]
   enabled:
     means: decisive
@@ -18,11 +19,11 @@ words:
     also: [enable, indirectly prevented]
   affected:
     means: how
-    says: "{cause} affected {target's} {doing}"
+    says: "{cause} affected {outcome}"
     says_if_not: "{cause} affected how {target} failed to {do}"
     also: [affect]
   no_difference:
     means: not decisive and not (rho and how)
-    says: "{cause} made no difference to {target's} {doing}"
-    says_if_not: "{cause} made no difference to whether {target} {did}"
+    says: "{cause} made no difference to {outcome}"
+    says_if_not: "{cause} made no difference to whether {it happened}"
     also: [made no difference, didn't affect, did not affect]

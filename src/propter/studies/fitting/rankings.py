@@ -6,25 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from propter.correlations import spearman
 from propter.results import Row
-from propter.studies.fitting.scores import correlation
 from propter.studies.fitting.splits import group_numbers
 from propter.studies.responses.data import Array, Responses
 
 _MAJORITIES = (51, 75)
-
-
-def ranks(values: Array) -> Array:
-    """From 1 up along the last axis, with ties averaged."""
-    above, below = (
-        values[..., None] > values[..., None, :],
-        values[..., None] < values[..., None, :],
-    )
-    return np.asarray((values.shape[-1] + 1 + above.sum(axis=-1) - below.sum(axis=-1)) / 2)
-
-
-def spearman(first: Array, second: Array) -> float:
-    return correlation(ranks(first), ranks(second))
 
 
 def comparable(scores: Array) -> Array:

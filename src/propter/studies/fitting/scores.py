@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from propter.correlations import correlation
 from propter.studies.fitting.model import Model
 from propter.studies.fitting.splits import Splits
 from propter.studies.responses.data import Array, Responses, Summary
@@ -16,13 +17,6 @@ Interval = tuple[float, float]
 class Score(NamedTuple):
     r: float
     rmse: float
-
-
-def correlation(first: Array, second: Array) -> float:
-    """Pearson's r, or NaN where either side is constant."""
-    if not first.size or np.ptp(first) < 1e-12 or np.ptp(second) < 1e-12:
-        return math.nan
-    return float(np.corrcoef(first.ravel(), second.ravel())[0, 1])
 
 
 def score(predictions: Array, observed: Array) -> Score:

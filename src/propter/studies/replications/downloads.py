@@ -6,7 +6,7 @@ from pathlib import Path
 
 from propter import progress
 from propter.errors import InputError
-from propter.files import Location
+from propter.files import Location, cache_folder
 
 _HOST = "https://raw.githubusercontent.com"
 
@@ -35,7 +35,7 @@ class Published:
 
         host = os.environ.get("PROPTER_MIRROR", _HOST).rstrip("/")
         url = f"{host}/{self.repository}/{self.commit}/{self.path}"
-        cache = Path(os.environ.get("PROPTER_CACHE") or pooch.os_cache("propter"), self.commit)
+        cache = cache_folder() / self.commit
         pooch.get_logger().setLevel("WARNING")
         try:
             with progress.task(f"Downloading {self.name}"):

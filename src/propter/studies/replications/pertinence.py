@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from propter.explanation.causes import check
+from propter.explanation.rank import rank
 from propter.files import Location
-from propter.pertinence.causes import check
-from propter.pertinence.rank import Ranked, rank
+from propter.pertinence.ranking import Ranked
 from propter.pertinence.scoring import MEASURES
 from propter.pertinence.simplicity import expression
 from propter.studies.fitting.rankings import Agreement, agreement

@@ -1,19 +1,19 @@
-"""`rank`: which cause is most worth mentioning?"""
+"""Candidates in order of pertinence."""
 
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from propter.defaults import PLOTTED_FORMATS
 from propter.errors import choose
 from propter.models.model import State
-from propter.models.reading import Loaded, ModelSource, load_model
+from propter.models.reading import Loaded
 from propter.models.structure import Structure, ancestors
-from propter.pairs import Pairs, as_list
+from propter.pairs import as_list
 from propter.pertinence.estimates import standard_errors
 from propter.pertinence.halpern import parts_of_causes
 from propter.pertinence.scoring import MEASURES, Scorer
 from propter.pertinence.simplicity import expression, orderings
-from propter.pertinence.sources import indices_of
 from propter.results import ResultList, Row, format_rows
 
 _MOST_EXPRESSIONS = 200
@@ -38,6 +38,8 @@ class Ranked:
 @dataclass(frozen=True)
 class Ranking(ResultList[Ranked]):
     """Best first. In each of `orderings`, the first drops as much or more for any costs."""
+
+    formats = PLOTTED_FORMATS
 
     measures: tuple[str, ...]
     orderings: tuple[tuple[str, str], ...]
@@ -69,7 +71,7 @@ class Ranking(ResultList[Ranked]):
         return "\n".join([*lines, *self.notes])
 
 
-def _upstream(model: Loaded) -> list[int]:
+def upstream(model: Loaded) -> list[int]:
     if isinstance(model, Structure):
         return sorted(model.relevant[:-1], key=model.position.__getitem__)
     return ancestors(model.network.parents, model.network.parents[model.effect])
@@ -142,30 +144,3 @@ def rank_candidates(
 def chosen_measures(measure: str | Iterable[str]) -> tuple[str, ...]:
     names = [choose("measure", name, ("all", *MEASURES)) for name in as_list(measure)]
     return MEASURES if "all" in names else tuple(dict.fromkeys(names)) or ("default",)
-
-
-def rank(
-    model: ModelSource,
-    *,
-    effect: str | None = None,
-    measure: str | Iterable[str] = "default",
-    candidate: str | Iterable[str] = (),
-    all_ancestors: bool = False,
-    interventional: bool = False,
-    evidence: Pairs = (),
-    scene: str | None = None,
-    seed: int = 0,
-) -> Ranking:
-    """Rank the parts of actual causes, or all ancestors, or the named candidates.
-
-    `measure` may be several, or "all". `interventional` applies to the probabilistic ones.
-
-    >>> [each.candidate for each in rank("oxygen")]
-    ['match', 'oxygen']
-    """
-    measures, loaded = chosen_measures(measure), load_model(model, effect, evidence, scene)
-    named = indices_of(loaded, "--candidate", as_list(candidate))
-    only_causes = not (named or all_ancestors)
-    return rank_candidates(
-        loaded, named or _upstream(loaded), measures, interventional, seed, only_causes
-    )

@@ -7,9 +7,9 @@ from itertools import islice
 from typing import Any, Literal
 
 from propter import defaults, progress
+from propter.counterfactuals.sources import WorldSource, load_causal
 from propter.errors import InputError, choose, require_between
 from propter.models.model import State
-from propter.models.reading import ModelSource, load_model
 from propter.models.structure import Structure, find_state
 from propter.pairs import Pairs, as_list
 from propter.pertinence.active_route import active_route_causes
@@ -115,7 +115,7 @@ def effect_text(structure: Structure) -> str:
 
 
 def causes(
-    model: ModelSource,
+    model: WorldSource,
     *,
     effect: str | None = None,
     method: str = "halpern",
@@ -131,7 +131,7 @@ def causes(
     """
     require_between("--limit", limit, 0, 10**12)
     chosen = choose("method", method, METHODS)
-    structure = as_structure(load_model(model, effect, evidence, scene))
+    structure = as_structure(load_causal(model, scene, effect, evidence))
     witnesses, found = iter(METHODS[chosen](structure)), []
     with progress.task("Listing causes"):
         for witness in islice(witnesses, limit or None):
@@ -196,7 +196,7 @@ def _best_containing(structure: Structure, index: int, limit: int) -> tuple[Witn
 
 
 def check(
-    model: ModelSource,
+    model: WorldSource,
     cause: str | Iterable[str],
     *,
     effect: str | None = None,
@@ -211,7 +211,7 @@ def check(
     (True, False)
     """
     chosen = choose("method", method, METHODS)
-    structure = as_structure(load_model(model, effect, evidence, scene))
+    structure = as_structure(load_causal(model, scene, effect, evidence))
     if limit is None:
         limit = max(10, _SEARCH_EFFORT // len(structure.relevant))
     require_between("--limit", limit, 1, 10**12)

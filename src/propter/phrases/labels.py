@@ -1,0 +1,133 @@
+"""Reading a label, such as "Suzy threw a rock" or "Match lit", as a clause.
+
+There is no parser here: a dictionary of word forms finds the verb. A label in which it finds none
+is used as a noun phrase.
+"""
+
+import re
+
+from propter.inflection import inflect, is_common_noun, is_plural, is_word, lemma_of
+from propter.phrases.clauses import Clause
+from propter.verbs.lexicon import intransitive_share
+
+_DETERMINERS = {"a", "an", "the", "my", "our", "your", "his", "her", "its", "their", "no", "some"}
+_DETERMINERS |= {"this", "that", "these", "those", "each", "every", "any", "all", "both", "two"}
+_PRONOUNS = {"i", "we", "you", "he", "she", "it", "they", "someone", "somebody", "nobody"}
+_LINKS = {"in", "on", "at", "by", "of", "to", "for", "with", "from", "into", "and", "or", "not"}
+_BE = {"is", "are", "was", "were", "am"}
+_STATES = {"on", "off", "open", "up", "down", "out"}
+# First names that are also common nouns.
+_NAMES = set(
+    [
+        "bill",
+        "billy",
+        "bob",
+        "buddy",
+        "carol",
+        "dawn",
+        "frank",
+        "grace",
+        "jack",
+        "mark",
+        "may",
+        "pat",
+        "rose",
+        "sally",
+        "sue",
+        "will",
+    ]
+)
+_TRAILING_REMARK = re.compile(r"(, (thereby|and|which|so|but)\b| \(|[:;]).*")
+_MOST_WORDS = 16
+
+
+def with_article(phrase: str) -> str:
+    """
+    >>> with_article("Forest fire"), with_article("Billy"), with_article("Switch A")
+    ('the forest fire', 'Billy', 'Switch A')
+    """
+    first, space, rest = phrase.partition(" ")
+    word = first.lower().removesuffix("'s")
+    if word in _DETERMINERS | _PRONOUNS:
+        return (
+            phrase
+            if first == "I" or (first == "A" and not rest[:1].islower())
+            else first.lower() + space + rest
+        )
+    is_numbered = bool(re.match(r"([A-Z]|\d+)\b", rest))
+    is_name = first.isupper() or (first[0].isupper() and word in _NAMES)
+    if is_name or is_numbered or not is_common_noun(word):
+        return phrase
+    return f"the {first.lower()}{space}{rest}"
+
+
+def _finite_verb(words: list[str]) -> tuple[int, str] | None:
+    """The place and lemma of the first word, after a subject, that can be a finite verb."""
+    for place, word in enumerate(words[1:], 1):
+        before, lemma = words[place - 1], lemma_of(word)
+        if word in _LINKS:
+            break
+        if (before.lower() in _DETERMINERS and before != "A") or before.endswith("'s"):
+            continue
+        if word in _BE:
+            return place, "be"
+        if lemma is None:
+            continue
+        if word == inflect(lemma, "VBZ"):
+            # "April showers" is a noun phrase, and "the train brakes failed" has a later verb.
+            later = _finite_verb(words[place:])
+            is_noun = is_common_noun(word) and (
+                later or (place == len(words) - 1 and intransitive_share(lemma) is None)
+            )
+            if not is_noun:
+                return place, lemma
+        elif word in (inflect(lemma, "VBD"), inflect(lemma, "VBN")) or (
+            is_plural(before) and word == lemma
+        ):
+            return place, lemma
+    return None
+
+
+def _is_headline_passive(words: list[str], place: int, lemma: str, subject: str) -> bool:
+    """ "Target destroyed" leaves out "was" along with "the", and "Victim died" does not."""
+    has_object = place + 1 < len(words) and words[place + 1] not in _LINKS
+    is_headline = subject.lower() != " ".join(words[:place]).lower() and words[0][0].isupper()
+    if words[place] != inflect(lemma, "VBN") or has_object:
+        return False
+    return words[place] != inflect(lemma, "VBD") or (
+        is_headline and (intransitive_share(lemma) or 0) < 0.8
+    )
+
+
+def read_label(label: str) -> Clause | None:
+    """None for a label that is too tangled to put in a sentence.
+
+    >>> read_label("Suzy threw a rock").event(), read_label("Target destroyed").statement()
+    ("Suzy's throwing a rock", 'the target was destroyed')
+    """
+    text = label.strip().rstrip(".").replace("\u2019", "'")
+    words = _TRAILING_REMARK.sub("", text).split()
+    if not 0 < len(words) <= _MOST_WORDS or "/" in "".join(words):
+        return None
+    if found := _finite_verb(words):
+        place, lemma = found
+        subject, rest = with_article(" ".join(words[:place])), words[place + 1 :]
+        if lemma != "be" and _is_headline_passive(words, place, lemma, subject):
+            lemma, rest = "be", words[place:]
+        if rest[:1] == ["not"]:
+            return Clause(
+                subject, " ".join(["fail to", *([] if lemma == "do" else [lemma]), *rest[1:]])
+            )
+        if (
+            lemma == "have"
+            and rest
+            and (main := lemma_of(rest[0]))
+            and rest[0] == inflect(main, "VBN") != main
+        ):
+            lemma, rest = main, rest[1:]
+        return Clause(subject, " ".join([lemma, *rest]))
+    if len(words) > 1 and (
+        words[-1] in _STATES or (is_word(words[-1], "adj") and not is_common_noun(words[-1]))
+    ):
+        return Clause(with_article(" ".join(words[:-1])), f"be {words[-1]}")
+    return Clause(with_article(" ".join(words)))

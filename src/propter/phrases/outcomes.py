@@ -1,0 +1,53 @@
+"""An outcome given as a verb and its patient, worded as the corpus uses that verb."""
+
+from typing import Annotated
+
+from pydantic import Discriminator, Tag
+
+from propter.documents.forms import Form, Name
+from propter.inflection import inflect
+from propter.phrases.clauses import Clause
+
+_RARELY_INTRANSITIVE = 0.1
+
+
+class Change(Form):
+    """Such as `break` and `the window`. `alternates` overrules the bundled lexicon."""
+
+    verb: Name
+    patient: Name | None = None
+    alternates: bool | None = None
+
+    def clause(self, usual_patient: str) -> Clause:
+        """
+        >>> Change(verb="break", patient="the window").clause("it").causative
+        'break'
+        """
+        from propter.verbs.lexicon import entry_for, intransitive_share, is_external
+
+        verb = " ".join(self.verb.lower().split()).removeprefix("to ")
+        head, space, particle = verb.partition(" ")
+        passive, patient = (
+            f"be {inflect(head, 'VBN')}{space}{particle}",
+            self.patient or usual_patient,
+        )
+        entry, share = entry_for(verb), intransitive_share(verb)
+        alternates = (
+            bool(entry and entry["alternates"] == "true")
+            if self.alternates is None
+            else self.alternates
+        )
+        if not alternates and share is not None and share < _RARELY_INTRANSITIVE:
+            return Clause(patient, passive, verb)  # such as "destroy"
+        return Clause(
+            patient,
+            verb,
+            verb if alternates else None,
+            passive if alternates and is_external(verb) else None,
+        )
+
+
+Outcome = Annotated[
+    Annotated[Name, Tag("[text]")] | Annotated[Change, Tag("[keys]")],
+    Discriminator(lambda given: "[keys]" if isinstance(given, dict | Change) else "[text]"),
+]

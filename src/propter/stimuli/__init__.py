@@ -1,0 +1,1 @@
+"""Searching for scenes that have a wanted causal structure."""

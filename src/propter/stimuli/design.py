@@ -1,0 +1,217 @@
+"""`design`: search for scenes that meet a wish."""
+
+import itertools
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from propter import defaults, progress
+from propter.counterfactuals.definitions import ASPECTS, CORE
+from propter.counterfactuals.measure import MOST_NOISE, require_candidates
+from propter.counterfactuals.scenes import SceneWorld
+from propter.documents.tree import write_yaml
+from propter.errors import InputError, choose, require_between
+from propter.explanation.voices import ready_speaker
+from propter.files import Location
+from propter.language.speaker import Speaker
+from propter.physics.lab import to_trial
+from propter.physics.reading import SceneSource, load_scenes
+from propter.physics.scene import Scene
+from propter.results import ResultList, Row, format_rows
+from propter.stimuli.search import Brief, Judged, Search, change_from, judge, search
+from propter.stimuli.watchable import has_plain_speeds, is_watchable
+from propter.stimuli.wishes import Wish
+from propter.workers import Workers, jobs_in_flight, local_processes, run_jobs
+
+_SEARCHES_TO_COMPARE = 12  # before settling for the best so far, or for simultaneous events
+_DISTINCT, _DISTINCT_FROM_ONE_START = 120.0, 10.0
+
+
+@dataclass(frozen=True)
+class Designs(ResultList[Scene]):
+    """The scenes found. `-o` and `write` save them as YAML, or as JSON in the lab's format.
+
+    `measures` has a row for each. If there are too few, `nearest` is the best that fell short.
+    """
+
+    formats = defaults.DESIGN_FORMATS
+
+    wanted: int
+    measures: tuple[Row, ...]
+    nearest: Scene | None
+    nearest_measures: Row
+    unmet: tuple[str, ...]
+
+    @property
+    def complete(self) -> bool:
+        return len(self) >= self.wanted
+
+    def rows(self) -> list[Row]:
+        return list(self.measures)
+
+    def document(self) -> Any:
+        scenes = [
+            row | {"definition": _keys(scene)}
+            for row, scene in zip(self.measures, self, strict=True)
+        ]
+        miss = self.nearest and self.nearest_measures | {
+            "unmet": self.unmet,
+            "definition": _keys(self.nearest),
+        }
+        return {"complete": self.complete, "scenes": scenes, "nearest_miss": miss}
+
+    def _write(self, path: Path, extension: str) -> None:
+        if extension == ".json":
+            trials = [to_trial(scene, number) for number, scene in enumerate(self)]
+            path.write_text(json.dumps(trials, indent=2) + "\n", encoding="utf-8")
+        else:
+            write_yaml(list(map(_keys, self)), path)
+
+    def __str__(self) -> str:
+        lines = [format_rows(self.rows())] if self.items else []
+        if not self.complete:
+            lines.append(
+                f"Found {len(self)} of {self.wanted} scenes in time. Relax the wish, or raise --budget."
+            )
+        if self.nearest:
+            why = f"fails {', '.join(self.unmet)}" if self.unmet else "does not hold up when nudged"
+            lines += [f"The nearest miss {why}:", format_rows([self.nearest_measures])]
+            lines.append(json.dumps(_keys(self.nearest)))
+        return "\n".join(lines)
+
+
+def _keys(scene: Scene) -> dict[str, Any]:
+    return {"version": 1, "arena": scene.arena} | scene.model_dump(
+        mode="json", exclude_defaults=True
+    )
+
+
+def _brief(
+    want: str,
+    candidate: str,
+    speaker: Location | Speaker,
+    disagree: Sequence[Location | Speaker],
+    noise: float,
+    arena: str,
+    start: Scene | None,
+) -> Brief:
+    if not (want or disagree):
+        raise InputError(
+            'Say what to look for, as in --want "whether<0.1,how>0.9" or --want preemption.'
+        )
+    rivals = tuple(map(ready_speaker, disagree))
+    if rivals and (len(rivals) != 2 or rivals[0].words != rivals[1].words):
+        raise InputError("--disagree: name two speakers that have the same words.")
+    voice = ready_speaker(speaker)
+    wish = Wish.of(want, candidate, [*ASPECTS, *voice.words])
+    cast = {candidate, *(whose for whose, _ in wish.names.values())}
+    watchable = True
+    if start:
+        require_candidates([world := SceneWorld(start)], cast, "--want")
+        watchable = has_plain_speeds(start) and is_watchable(world, allow_simultaneous=True)
+    elif strangers := cast - {"A", "D", "box"}:
+        raise InputError(
+            f"--want: new scenes hold A, D and box, but no {min(strangers)}. Use those, or --start."
+        )
+    asked = [what for _, what in wish.names.values()]
+    aspects = tuple(dict.fromkeys([*CORE, *(name for name in asked if name in ASPECTS)]))
+    speaking = voice if set(asked) - set(ASPECTS) else None
+    with_door = choose("arena", arena, ("door", "plain")) == "door"
+    return Brief(wish, candidate, aspects, speaking, rivals, noise, with_door, start, watchable)
+
+
+def _best_distinct(brief: Brief, found: list[Judged], count: int) -> list[Judged]:
+    start = brief.start
+    least, chosen = _DISTINCT_FROM_ONE_START if start else _DISTINCT, list[Judged]()
+
+    def order(each: Judged) -> tuple[float, ...]:
+        change = change_from(start, each.scene) if start else 0
+        return -round(each.disagreement, 2), each.is_simultaneous, change
+
+    def apart(one: Scene, other: Scene) -> float:
+        return change_from(one, other) if list(one.bodies) == list(other.bodies) else math.inf
+
+    for each in sorted(found, key=order):
+        if len(chosen) < count and all(apart(each.scene, other.scene) >= least for other in chosen):
+            chosen.append(each)
+    return chosen
+
+
+def _row(brief: Brief, each: Judged, name: str) -> Row:
+    own = each.values[brief.candidate]
+    row: Row = {"scene": name, "bodies": " ".join(each.scene.bodies)} | {
+        key: own[key] for key in CORE
+    }
+    row |= {key: each.values[whose][what] for key, (whose, what) in brief.wish.names.items()}
+    row |= {"disagreement": each.disagreement} if brief.rivals else {}
+    return row | ({"change": change_from(brief.start, each.scene)} if brief.start else {})
+
+
+def design(
+    want: str = "",
+    *,
+    count: int = defaults.DESIGNS,
+    candidate: str = "A",
+    arena: str = "door",
+    start: SceneSource | None = None,
+    scene: str | None = None,
+    disagree: Sequence[Location | Speaker] = (),
+    speaker: Location | Speaker = defaults.SPEAKER,
+    noise: float = defaults.NOISE,
+    budget: float = defaults.DESIGN_SECONDS,
+    seed: int = 0,
+    workers: Workers = None,
+) -> Designs:
+    """Find scenes that differ, can be followed by eye, and keep their structure when nudged.
+
+    With `start`, each is that scene with one body changed, the smallest change first. With two
+    speakers in `disagree`, they are the scenes on which those differ most. `budget` is in seconds.
+    """
+    deadline = monotonic() + budget
+    require_between("--count", count, 1, 10_000)
+    require_between("--budget", budget, 0, 10**6)
+    require_between("--noise", noise, 0, MOST_NOISE)
+    starts = [] if start is None else load_scenes(start, scene)
+    if len(starts) > 1:
+        raise InputError(f"--start holds {len(starts)} scenes. Pick one with --scene.")
+    brief = _brief(want, candidate, speaker, disagree, noise, arena, next(iter(starts), None))
+
+    jobs = (Search(brief, f"{seed}/{number}") for number in itertools.count())
+    results = run_jobs(
+        search, jobs, workers, None, local=local_processes, in_flight=jobs_in_flight(workers)
+    )
+    found, misses, chosen = list[Judged](), list[Judged](), list[Judged]()
+    with progress.task("Searching for scenes", count) as task:
+        began = monotonic()
+        for searches, finds in enumerate(results, 1):
+            found += finds.confirmed
+            misses = sorted([*misses, *filter(None, [finds.nearest])], key=lambda each: each.loss)[
+                :1
+            ]
+            apart = [each for each in found if not each.is_simultaneous]
+            has_compared = searches >= _SEARCHES_TO_COMPARE
+            chosen = _best_distinct(brief, found if has_compared and not apart else apart, count)
+            task.done = len(chosen)
+            is_enough = len(chosen) == count and (has_compared or not (brief.start or brief.rivals))
+            if is_enough or monotonic() + 2 * (monotonic() - began) / searches > deadline:
+                break
+        results.close()
+    chosen = chosen if len(chosen) == count else _best_distinct(brief, found, count)
+
+    purpose = want or "speakers disagree"
+    scenes = tuple(
+        Scene.model_validate(
+            _keys(each.scene) | {"name": f"design-{number}", "description": purpose}
+        )
+        for number, each in enumerate(chosen, 1)
+    )
+    rows = tuple(_row(brief, each, str(own.name)) for each, own in zip(chosen, scenes, strict=True))
+    miss = judge(brief, misses[0].scene, defaults.SAMPLES, seed) if misses and not chosen else None
+    if miss is None:
+        return Designs(scenes, count, rows, None, {}, ())
+    unmet = tuple(text for text, margin in brief.wish.margins(miss.values).items() if margin <= 0)
+    return Designs(scenes, count, rows, miss.scene, _row(brief, miss, "nearest"), unmet)

@@ -1,0 +1,188 @@
+"""Proposing scenes. Blind guesses rarely score, so each is staged backward from the exit.
+
+Points and velocities are complex numbers, in px and px/s.
+"""
+
+import cmath
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from random import Random
+from typing import NamedTuple
+
+from propter.physics.scene import STEP_SECONDS, ArenaName, Ball, Box, Scene
+
+_APART = 60.0
+_SPEEDS = (150.0, 300.0)
+_BUTTONS = (60 + 486.7j, 60 + 113.3j)
+
+
+class Motion(NamedTuple):
+    """A body is at `place` at `time`, and has moved steadily until then."""
+
+    place: complex
+    time: float
+    velocity: complex = 0j
+    is_box: bool = False
+
+    def at(self, time: float) -> complex:
+        return self.place + self.velocity * (time - self.time)
+
+
+@dataclass
+class Plot:
+    """The first of `others` is the lead, who usually plays the candidate."""
+
+    target: Motion
+    others: list[Motion] = field(default_factory=list)
+    is_shut: bool = False
+
+
+def _leftward(rng: Random, spread: float) -> complex:
+    return -cmath.rect(1, rng.uniform(-spread, spread))
+
+
+def _arrival(rng: Random, nearest: float = 90, latest: float = 4.5) -> Motion:
+    """A body on its way to the exit."""
+    place = complex(rng.uniform(nearest, 620), 300)
+    place += rng.uniform(-1, 1) * min(200, 0.45 * place.real) * 1j
+    aim = complex(20, rng.gauss(300, 15 if rng.random() < 0.8 else 120)) - place
+    return Motion(place, rng.uniform(1.2, latest), aim / abs(aim) * rng.uniform(*_SPEEDS))
+
+
+def _struck(rng: Random, after: Motion, at_rest: bool) -> tuple[Motion, Motion]:
+    """A body before the blow that sends it on as `after`, and the striker that deals it."""
+    speed, heading = abs(after.velocity), after.velocity / abs(after.velocity)
+    normal = heading if at_rest else heading * cmath.rect(1, rng.uniform(-1.65, 1.65))
+    along = (after.velocity / normal).real
+    before = 0j if at_rest else after.velocity - normal * rng.uniform(0.1, 1.3) * speed
+    striker = normal * complex(
+        along, rng.gauss(0, 0.35 * speed) if at_rest else rng.uniform(-250, 250)
+    )
+    if abs(along) < 25:  # a resting ball can deflect it just as well
+        striker = 0j
+    return after._replace(velocity=before), Motion(
+        after.place - normal * _APART, after.time, striker
+    )
+
+
+def _aimed_at(rng: Random, victim: Motion, time: float, glance: float = 45) -> Motion:
+    velocity = _leftward(rng, 0.6) * rng.uniform(180, 340)
+    closing = (velocity - victim.velocity) or velocity
+    normal = (
+        closing / abs(closing) * cmath.rect(1, math.asin(rng.uniform(-glance, glance) / _APART))
+    )
+    return Motion(victim.at(time) - normal * _APART, time, velocity)
+
+
+def strike(rng: Random) -> Plot:
+    target, striker = _struck(rng, _arrival(rng), at_rest=rng.random() < 0.4)
+    return Plot(target, [striker])
+
+
+def nudge(rng: Random) -> Plot:
+    target = _arrival(rng)._replace(time=rng.uniform(2.0, 4.5))
+    return Plot(target, [_aimed_at(rng, target, target.time, glance=rng.choice([10, 57]))])
+
+
+def chain(rng: Random) -> Plot:
+    target, middle = _struck(rng, _arrival(rng), at_rest=rng.random() < 0.6)
+    time = middle.time - rng.uniform(0.3, 1.0)
+    moving = Motion(middle.at(time), time, middle.velocity or -200)
+    middle, first = _struck(rng, moving, at_rest=rng.random() < 0.8)
+    return Plot(target, [first, middle])
+
+
+def two_strikers(rng: Random) -> Plot:
+    """Both are on course for a resting target, and arrive together or one after the other."""
+    place, time = complex(rng.uniform(75, 260), rng.gauss(300, 12)), rng.uniform(1.5, 4.5)
+    time = (round(time / STEP_SECONDS) + 0.5) * STEP_SECONDS  # mid-step, so a pixel changes nothing
+    delay, side, strikers = rng.choice([0, rng.uniform(0.4, 1.2)]), rng.choice([-1, 1]), []
+    for sign, when in ((side, time), (-side, time + delay)):
+        normal = -cmath.rect(
+            1, sign * (rng.uniform(0.1, 0.4) if delay else rng.uniform(0.53, 0.62))
+        )
+        heading = normal * cmath.rect(1, -sign * rng.uniform(-0.1, 0.45))
+        strikers.append(Motion(place - normal * _APART, when, heading * rng.uniform(180, 320)))
+    return Plot(Motion(place, 0), strikers)
+
+
+def clearing(rng: Random) -> Plot:
+    """Something is in the target's way, or is about to be, and is knocked aside first."""
+    target = _arrival(rng, nearest=140, latest=5.5)
+    crossing = rng.choice([0, 0, cmath.rect(rng.uniform(70, 160), rng.uniform(0, math.tau))])
+    obstacle = Motion(
+        target.place, target.time + 0.2, crossing, not crossing and rng.random() < 0.6
+    )
+    return Plot(target, [_aimed_at(rng, obstacle, target.time - rng.uniform(0.8, 2.2)), obstacle])
+
+
+def button(rng: Random) -> Plot:
+    plot = strike(rng) if rng.random() < 0.25 else Plot(_arrival(rng))
+    press, pad = rng.uniform(1.5, 3.5), rng.choice(_BUTTONS)
+    later = press + rng.uniform(3.2, 5) - plot.target.time - plot.target.place.real / 250
+    plot.target, *plot.others = (
+        m._replace(time=m.time + later) for m in (plot.target, *plot.others)
+    )
+    for delay in (0, rng.uniform(0.8, 1.6))[: 1 + (not plot.others and rng.random() < 0.3)]:
+        plot.others.insert(
+            0, Motion(pad, press + delay, _leftward(rng, 0.3) * rng.uniform(200, 340))
+        )
+    plot.is_shut = True
+    return plot
+
+
+PLOTS: tuple[Callable[[Random], Plot], ...] = (strike, nudge, chain, two_strikers, clearing, button)
+
+
+def _body(motion: Motion) -> Ball | Box:
+    start, velocity = motion.at(0), motion.velocity
+    position = (round(start.real, 1), round(start.imag, 1))
+    if motion.is_box:
+        return Box.model_construct(position=position)
+    return Ball.model_construct(
+        position=position, velocity=(float(round(velocity.real)), float(round(velocity.imag)))
+    )
+
+
+def propose(rng: Random, plot_of: Callable[[Random], Plot], with_door: bool) -> Scene | None:
+    plot = plot_of(rng)
+    if plot.is_shut and not with_door:
+        return None
+    if len(plot.others) < 2 and rng.random() < 0.2:
+        place = complex(rng.uniform(100, 700), rng.uniform(60, 540))
+        plot.others.append(
+            Motion(place, rng.uniform(1, 4), _leftward(rng, 0.3) * rng.uniform(*_SPEEDS))
+        )
+    if rng.random() < 0.25 and not any(each.is_box for each in plot.others):
+        rng.shuffle(plot.others)
+    names = iter("AD")
+    bodies = {"box" if each.is_box else next(names): _body(each) for each in plot.others}
+    bodies["B"] = _body(plot.target)
+    open_door: ArenaName = rng.choice(["door-top", "door-bottom"])
+    return Scene.model_construct(
+        arena=("door" if plot.is_shut else open_door) if with_door else "plain",
+        target="B",
+        balls={name: body for name, body in sorted(bodies.items()) if isinstance(body, Ball)},
+        boxes={name: body for name, body in bodies.items() if isinstance(body, Box)},
+    )
+
+
+def moved(scene: Scene, name: str, shift: complex, boost: complex = 0j) -> Scene:
+    body = scene.bodies[name]
+    place, velocity = complex(*body.position) + shift, complex(*body.velocity) + boost
+    update = {"position": (round(place.real, 1), round(place.imag, 1))}
+    if boost:
+        update["velocity"] = (float(round(velocity.real)), float(round(velocity.imag)))
+    group = "balls" if name in scene.balls else "boxes"
+    return scene.model_copy(
+        update={group: getattr(scene, group) | {name: body.model_copy(update=update)}}
+    )
+
+
+def mutate(rng: Random, scene: Scene, name: str, scale: float) -> Scene:
+    """Move one body, or change its velocity. One at rest stays at rest."""
+    change = complex(rng.gauss(0, scale), rng.gauss(0, scale))
+    if any(scene.bodies[name].velocity) and rng.random() < 0.4:
+        return moved(scene, name, 0j, change / 2)
+    return moved(scene, name, change)

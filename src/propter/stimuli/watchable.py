@@ -1,0 +1,50 @@
+"""Whether a person could follow a scene."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from propter.counterfactuals.scenes import SceneWorld
+from propter.counterfactuals.storyboard import bounds_of
+from propter.physics.engine import run_once
+from propter.physics.scene import Scene
+
+_LEAD_IN, _LEAD_OUT, _BETWEEN_EVENTS, _IN_VIEW = 25, 15, 12, 15  # steps
+_SPEEDS = (60, 420)
+_MOST_EVENTS, _MOST_BOUNCES = 4, 2
+_EDGE = 30
+
+
+def has_plain_speeds(scene: Scene) -> bool:
+    speeds = (math.hypot(*body.velocity) for body in scene.bodies.values())
+    return all(speed == 0 or _SPEEDS[0] <= speed <= _SPEEDS[1] for speed in speeds)
+
+
+def is_watchable(world: SceneWorld, allow_simultaneous: bool) -> bool:
+    """Few events, apart in time and on screen, between bodies that have been in view."""
+    scene, run = world.layout.scene, world.actual
+    events, last = run.until_exit(), scene.steps or 0
+    meetings = [event for event in events if event.kind != "wall"]
+    gaps = [later.step - earlier.step for earlier, later in pairwise(meetings)]
+    bounces = sum(event.kind == "wall" and world.target in event.objects for event in events)
+    if (
+        len(meetings) > _MOST_EVENTS
+        or bounces > _MOST_BOUNCES * (1 + (run.exit_step is None))
+        or any(gap < _BETWEEN_EVENTS and (gap or not allow_simultaneous) for gap in gaps)
+        or any(not _LEAD_IN <= event.step <= last - _LEAD_OUT for event in meetings)
+        or not _LEAD_IN <= (run.exit_step or _LEAD_IN) <= last - _LEAD_OUT
+    ):
+        return False
+    left, bottom, right, top = bounds_of(world)
+    x, y = run_once(world.layout, with_paths=True).paths[: run.exit_step, : len(scene.bodies), :2].T
+    shown = (left < x) & (x < right - _EDGE) & (bottom < y) & (y < top)
+    if np.any(shown.sum(axis=1) < 2 * _IN_VIEW) or np.any((x < right) & ((y < bottom) | (y > top))):
+        return False
+    row = {name: index for index, name in enumerate(scene.bodies)}
+    return all(
+        shown[row[name], event.step - _IN_VIEW : event.step + 1].all()
+        for event in meetings
+        for name in event.objects
+        if name in row
+    )

@@ -1,0 +1,1 @@
+"""Diagrams, video, plots and the report. Views draw what was computed, and compute nothing."""

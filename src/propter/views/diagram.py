@@ -1,0 +1,218 @@
+"""A scene as a still diagram: paths, collisions, and the counterfactual inside its fan."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.patches import Circle, Patch, Rectangle
+from numpy.typing import NDArray
+
+from propter.counterfactuals.storyboard import Path, Storyboard, Take
+from propter.views.figures import Picture, styled
+from propter.views.style import BLUE, INK, PAPER, Sprite, sprites, text_size
+
+_PANEL_INCHES, _CAPTION_INCHES = 4.6, 0.62
+_STEPS_AFTER_LAST_EVENT = 35
+_LEFT_MARGIN = 45  # room to see the target leave
+
+
+def _pieces(path: NDArray[np.float64]) -> list[NDArray[np.float64]]:
+    """A path, cut where a teleport makes it jump."""
+    moves = np.hypot(*np.diff(path[:, :2], axis=0).T)
+    padded = np.pad(moves, 1, mode="edge") if len(moves) else np.zeros(2)
+    jumps = moves > 3 * np.maximum(padded[:-2], padded[2:]) + 20
+    return np.split(path[:, :2], np.flatnonzero(jumps) + 1)
+
+
+class _Panel:
+    def __init__(self, axes: Axes, board: Storyboard, inches: float) -> None:
+        self.axes, self.board = axes, board
+        left, bottom, right, top = board.bounds
+        self.bounds = (left - _LEFT_MARGIN, bottom, right, top)
+        self.points_a_px = inches * 72 / (right - self.bounds[0])
+        axes.set(xlim=self.bounds[::2], ylim=self.bounds[1::2], aspect="equal")
+        axes.set_axis_off()
+
+    def place(
+        self, sprite: Sprite, at: Sequence[float], *, faint: bool = False, level: int = 1
+    ) -> None:
+        x, y, angle = at
+        look = {
+            "facecolor": sprite.fill,
+            "edgecolor": INK if sprite.text else "none",
+            "linewidth": 0.7,
+        }
+        if faint:
+            look = {"facecolor": (sprite.fill, 0.22), "edgecolor": sprite.fill, "linewidth": 0.8}
+        patch: Patch = Circle((x, y), sprite.half_width)
+        if not sprite.is_disc:
+            corner, size = (
+                (x - sprite.half_width, y - sprite.half_height),
+                (2 * sprite.half_width, 2 * sprite.half_height),
+            )
+            patch = Rectangle(corner, *size, angle=math.degrees(angle), rotation_point="center")
+        patch.set(**look, zorder=level)
+        self.axes.add_artist(patch)
+        if sprite.text and not faint:
+            size = text_size(sprite) * self.points_a_px
+            look = {"color": sprite.ink, "size": size, "zorder": level, "clip_on": True}
+            self.axes.text(x, y, sprite.text, ha="center", va="center_baseline", **look)  # type: ignore[arg-type]
+
+    def visible(self, path: NDArray[np.float64], inset: float = 0.0) -> NDArray[np.bool_]:
+        low, high = np.add(self.bounds[:2], inset), np.subtract(self.bounds[2:], inset)
+        return np.asarray(((path[:, :2] >= low) & (path[:, :2] <= high)).all(axis=1))
+
+    def trace(self, path: Path, colour: str, dashed: bool = False, width: float = 1.4) -> None:
+        style = {
+            "colors": colour,
+            "linewidths": width,
+            "linestyles": (0, (3, 2)) if dashed else "solid",
+        }
+        self.axes.add_collection(LineCollection(_pieces(path), zorder=3, **style), autolim=False)  # type: ignore[arg-type]
+        shown = np.flatnonzero(self.visible(path, 4))
+        if len(shown) > 1 and np.ptp(path[shown, :2], axis=0).max() > 25 and shown[-1]:
+            end, before = path[shown[-1], :2], path[shown[-1] - 1, :2]
+            if (length := math.dist(end, before)) > 1e-6:
+                arrow = {
+                    "arrowstyle": "-|>",
+                    "color": colour,
+                    "shrinkA": 0,
+                    "shrinkB": 0,
+                    "lw": 0.8,
+                }
+                self.axes.annotate(
+                    "", tuple(end), tuple(end - (end - before) / length), arrowprops=arrow, zorder=3
+                )
+
+    def _last_frame(self, take: Take, name: str) -> int:
+        """The target's whole path matters, and another body's only until its part is played."""
+        final = len(take.paths[name]) - 1 if take.exit_step is None else take.exit_step + 3
+        if name == self.board.scene.target:
+            return final
+        steps = [e.step for e in take.until_exit() if name in e.objects and e.kind != "wall"]
+        return min(final, max(steps) + _STEPS_AFTER_LAST_EVENT) if steps else final
+
+    def _first_frames(self) -> dict[str, int]:
+        """Where each body is drawn: once in view, and further on if another would cover it."""
+        paths, frames = self.board.actual.paths, dict[str, int]()
+        radii = {each.name: each.half_width for each in sprites(self.board.scene)}
+        shown = {
+            name: np.flatnonzero(self.visible(paths[name], radii[name]))
+            for name in self.board.scene.bodies
+        }
+        for name in sorted((n for n in shown if len(shown[n])), key=lambda n: -shown[n][0]):
+            own, clear = paths[name][shown[name], :2], np.ones(len(shown[name]), bool)
+            for other, frame in frames.items():
+                clear &= (
+                    np.hypot(*(own - paths[other][frame, :2]).T) >= radii[name] + radii[other] - 1
+                )
+            frames[name] = int(shown[name][clear[:_STEPS_AFTER_LAST_EVENT].argmax()])
+        return frames
+
+    def draw_actual(self) -> None:
+        take, scene = self.board.actual, self.board.scene
+        crowded, starts = len(scene.bodies) > 5, self._first_frames()
+        for sprite in sprites(scene):
+            path = take.paths.get(sprite.name)
+            if path is None or sprite.name not in scene.bodies:
+                self.place(sprite, (sprite.x, sprite.y, math.atan2(sprite.sin, sprite.cos)))
+                if (
+                    path is not None
+                    and sprite.name in scene.doors
+                    and np.ptp(path, axis=0).max() > 1
+                ):
+                    self.place(
+                        sprite,
+                        path[min(self._last_frame(take, scene.target), len(path) - 1)],
+                        faint=True,
+                    )
+                continue
+            path = path[: self._last_frame(take, sprite.name) + 1]
+            hits = [e for e in take.until_exit() if e.kind != "wall" and sprite.name in e.objects]
+            if (first := starts.get(sprite.name, len(path))) >= len(path):
+                continue
+            is_target = sprite.name == scene.target
+            self.trace(
+                path[first:], sprite.fill, width=1.8 if is_target else 0.9 if crowded else 1.4
+            )
+            for hit in hits:
+                if not crowded or scene.target in hit.objects:
+                    self.place(sprite, take.paths[sprite.name][hit.step + 1], faint=True, level=2)
+            self.place(sprite, path[first], level=5)
+
+    def draw_counterfactual(self, take: Take) -> None:
+        target = self.board.scene.target
+        path, actual = take.paths[target], self.board.actual.paths[target]
+        apart = np.flatnonzero(np.abs(path - actual).max(axis=1) > 0.5)
+        start, end = max(0, apart[0] - 1) if len(apart) else 0, self._last_frame(take, target) + 1
+        # A path that goes on bouncing would hide the rest, so it stops soon after its first miss.
+        bounces = [
+            e.step
+            for e in take.events
+            if e.kind == "wall" and target in e.objects and e.step > start
+        ]
+        if take.exit_step is None and bounces:
+            end = min(end, bounces[min(1, len(bounces) - 1)] + _STEPS_AFTER_LAST_EVENT)
+        lines = [piece for sample in take.fan for piece in _pieces(sample[start : end + 8])]
+        fan = LineCollection(lines, colors=BLUE, alpha=0.13, linewidths=0.8, zorder=2)
+        self.axes.add_collection(fan, autolim=False)
+        if len(apart):
+            self.trace(path[start:end], INK, dashed=True, width=1.2)
+
+
+def _key(board: Storyboard) -> str:
+    other, target = board.counterfactual, board.scene.target
+    if other is None:
+        return ""
+    path = other.paths[target]
+    if not np.ptp(path, axis=0).any():
+        return f"Without {other.without}, {target} stays at rest."
+    if np.abs(path - board.actual.paths[target]).max() <= 0.5:
+        return f"Without {other.without}, {target} takes the same path."
+    return f"Dashed: {target} without {other.without}" + (
+        ", with noisy samples." if len(other.fan) else "."
+    )
+
+
+def diagram(boards: Sequence[Storyboard], captions: Sequence[str]) -> Picture:
+    """One panel for each scene, in a grid."""
+    columns = math.ceil(math.sqrt(len(boards)))
+    rows = math.ceil(len(boards) / columns)
+    shapes = [
+        (b.bounds[3] - b.bounds[1]) / (b.bounds[2] - b.bounds[0] + _LEFT_MARGIN) for b in boards
+    ]
+    tallest = min(max(shapes), 1.5)
+    cell = (
+        _PANEL_INCHES + 0.2,
+        _PANEL_INCHES * tallest + 0.1 + (_CAPTION_INCHES if any(captions) else 0.1),
+    )
+    with styled():
+        figure = Picture(figsize=(columns * cell[0], rows * cell[1]), facecolor=PAPER)
+        for index, (board, caption, shape) in enumerate(zip(boards, captions, shapes, strict=True)):
+            row, column = divmod(index, columns)
+            left, top = (column + 0.1 / cell[0]) / columns, 1 - (row + 0.1 / cell[1]) / rows
+            width, height = (
+                _PANEL_INCHES / cell[0] / columns,
+                _PANEL_INCHES * tallest / cell[1] / rows,
+            )
+            axes = figure.add_axes((left, top - height, width, height))
+            panel = _Panel(axes, board, _PANEL_INCHES * min(1, tallest / shape))
+            panel.draw_actual()
+            if board.counterfactual:
+                panel.draw_counterfactual(board.counterfactual)
+            if caption:
+                lines = [
+                    *textwrap.wrap(caption, 66, max_lines=2),
+                    textwrap.shorten(_key(board), 70),
+                ]
+                figure.text(
+                    left + width / 2,
+                    top - height - 0.06 / cell[1] / rows,
+                    "\n".join(lines),
+                    ha="center",
+                    va="top",
+                )
+    return figure

@@ -1,0 +1,150 @@
+"""Video frames, drawn to a fraction of a pixel so that motion is smooth."""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageColor, ImageDraw, ImageFont
+
+from propter.counterfactuals.storyboard import Storyboard
+from propter.views.style import INK, Sprite, sprites, text_size
+
+Pixels = NDArray[np.uint8]
+Window = tuple[slice, slice]
+_LONGEST_SIDE = 1600
+_OUTLINE, _GHOST_OPACITY, _SUBPIXELS = 1.5, 0.3, 4
+
+
+def frame_size(board: Storyboard) -> tuple[int, int]:
+    """A pixel is a scene px unless that is too large. H.264 needs even sides."""
+    left, bottom, right, top = board.bounds
+    scale = min(1.0, _LONGEST_SIDE / max(right - left, top - bottom))
+    return 2 * math.ceil((right - left) * scale / 2), 2 * math.ceil((top - bottom) * scale / 2)
+
+
+@lru_cache(maxsize=256)
+def _lettering(text: str, size: float) -> NDArray[np.float32]:
+    """Coverage at `_SUBPIXELS` times the resolution, padded so that it can be shifted."""
+    spec = find_spec("matplotlib")  # for its font, without the time that importing it takes
+    assert spec and spec.origin
+    font = ImageFont.truetype(
+        Path(spec.origin).parent / "mpl-data/fonts/ttf/DejaVuSans.ttf", max(1, size * _SUBPIXELS)
+    )
+    width, height = (
+        _SUBPIXELS * (math.ceil(side) + 3)
+        for side in (font.getlength(text) / _SUBPIXELS, 1.3 * size)
+    )
+    image = Image.new("L", (width, height))
+    ImageDraw.Draw(image).text((width / 2, height / 2), text, 255, font, anchor="mm")
+    return np.asarray(image, np.float32) / 255
+
+
+@lru_cache(maxsize=4096)
+def _shifted(text: str, size: float, right: int, down: int) -> NDArray[np.float32]:
+    fine = np.roll(_lettering(text, size), (down, right), axis=(0, 1))
+    return np.asarray(
+        fine.reshape(len(fine) // _SUBPIXELS, _SUBPIXELS, -1, _SUBPIXELS).mean(axis=(1, 3))
+    )
+
+
+class _Canvas:
+    def __init__(self, board: Storyboard, size: tuple[int, int]) -> None:
+        self.left, bottom, right, self.top = board.bounds
+        self.scale = min(size[0] / (right - self.left), size[1] / (self.top - bottom))
+        self.pixels: Pixels = np.full((size[1], size[0], 3), 255, np.uint8)
+        self.touched: list[Window] = []
+
+    def _window(self, x: int, y: int, width: int, height: int) -> Window | None:
+        rows = slice(max(y, 0), min(y + height, self.pixels.shape[0]))
+        columns = slice(max(x, 0), min(x + width, self.pixels.shape[1]))
+        if rows.start >= rows.stop or columns.start >= columns.stop:
+            return None
+        self.touched.append((rows, columns))
+        return rows, columns
+
+    def _blend(self, window: Window, *layers: tuple[NDArray[np.float32], str]) -> None:
+        for channel in range(3):
+            plane = self.pixels[(*window, channel)].astype(np.float32)
+            for coverage, colour in layers:
+                plane += (ImageColor.getrgb(colour)[channel] - plane) * coverage
+            self.pixels[(*window, channel)] = plane + 0.5
+
+    def draw(self, sprite: Sprite, x: float, y: float, angle: float, opacity: float = 1.0) -> None:
+        x, y = (x - self.left) * self.scale, (self.top - y) * self.scale
+        half_x, half_y = sprite.half_width * self.scale, sprite.half_height * self.scale
+        cos, sin = math.cos(angle), math.sin(angle)
+        reach_x, reach_y = (
+            abs(cos) * half_x + abs(sin) * half_y + 1,
+            abs(sin) * half_x + abs(cos) * half_y + 1,
+        )
+        window = self._window(
+            math.floor(x - reach_x),
+            math.floor(y - reach_y),
+            int(2 * reach_x) + 2,
+            int(2 * reach_y) + 2,
+        )
+        if window is None:
+            return
+        dx = np.arange(window[1].start, window[1].stop, dtype=np.float32) + np.float32(0.5 - x)
+        dy = (
+            np.float32(y - 0.5)
+            - np.arange(window[0].start, window[0].stop, dtype=np.float32)[:, None]
+        )
+        if sprite.is_disc:
+            depth = half_x - np.sqrt(dx * dx + dy * dy)
+        else:
+            depth = np.minimum(
+                half_x - np.abs(dx * cos + dy * sin), half_y - np.abs(dy * cos - dx * sin)
+            )
+        whole = np.clip(depth + 0.5, 0, 1)
+        if not sprite.text:
+            self._blend(window, (whole * opacity, sprite.fill))
+            return
+        inner = np.clip(depth + 0.5 - _OUTLINE, 0, 1)
+        self._blend(window, (whole * opacity, sprite.fill), ((whole - inner) * opacity, INK))
+        self._letter(sprite, x, y, opacity)
+
+    def _letter(self, sprite: Sprite, x: float, y: float, opacity: float) -> None:
+        size = text_size(sprite) * self.scale
+        height, width = (side / _SUBPIXELS for side in _lettering(sprite.text, size).shape)
+        left, right = divmod(round((x - width / 2) * _SUBPIXELS), _SUBPIXELS)
+        top, down = divmod(round((y - height / 2) * _SUBPIXELS), _SUBPIXELS)
+        if window := self._window(left, top, int(width), int(height)):
+            rows, columns = window
+            coverage = _shifted(sprite.text, size, right, down)
+            own = coverage[
+                rows.start - top : rows.stop - top, columns.start - left : columns.stop - left
+            ]
+            self._blend(window, (own * opacity, sprite.ink))
+
+
+def frames(board: Storyboard, size: tuple[int, int]) -> Iterator[tuple[Pixels, list[Window]]]:
+    """Each frame, and where it differs from the last. The same array is drawn on each time."""
+    canvas, actual, other = _Canvas(board, size), board.actual.paths, board.counterfactual
+    moving = []
+    for sprite in sprites(board.scene):
+        takes = [each.paths for each in (board.actual, other) if each and sprite.name in each.paths]
+        if sprite.name in board.scene.bodies or any(
+            np.ptp(own[sprite.name], axis=0).any() for own in takes
+        ):
+            moving.append(sprite)
+        else:
+            canvas.draw(sprite, sprite.x, sprite.y, math.atan2(sprite.sin, sprite.cos))
+    background, stale = canvas.pixels.copy(), [(slice(None), slice(None))]
+    ghosts = other.paths if other else {}
+    for frame in range(len(actual[board.scene.target])):
+        for window in stale:
+            canvas.pixels[window] = background[window]
+        canvas.touched = []
+        for sprite in moving:
+            ghost = ghosts.get(sprite.name)
+            if ghost is not None and np.abs(ghost[frame] - actual[sprite.name][frame]).max() > 0.5:
+                canvas.draw(sprite, *ghost[frame].tolist(), opacity=_GHOST_OPACITY)
+        for sprite in moving:
+            canvas.draw(sprite, *actual[sprite.name][frame].tolist())
+        yield canvas.pixels, [*stale, *canvas.touched]
+        stale = canvas.touched

@@ -1,0 +1,264 @@
+"""Plots of results."""
+
+import math
+import textwrap
+from collections.abc import Callable, Sequence
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from propter.correlations import correlation
+from propter.errors import InputError, choose
+from propter.results import Result, Row
+from propter.views.figures import Picture, styled
+from propter.views.style import BLUE, INK, MUTED, ORANGE, SERIES
+
+_MOST_PANELS, _MOST_ROWS = 120, 60
+_MARKERS = "os^Dv<>p"
+
+
+def _short(text: object, width: int = 28) -> str:
+    shown = str(text).replace("no_difference", "no difference")
+    return shown if len(shown) <= width else shown[: width - 1] + "\u2026"
+
+
+def _column(rows: Sequence[Row], key: str) -> np.ndarray:
+    return np.array([math.nan if row.get(key) is None else row[key] for row in rows], float)
+
+
+def _grouped(rows: Sequence[Row], *keys: str) -> dict[str, list[Row]]:
+    groups: dict[str, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(" ".join(str(row[key]) for key in keys if key in row), []).append(row)
+    return groups
+
+
+def _bars_about(middle: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    return np.asarray(np.nan_to_num(np.maximum([middle - low, high - middle], 0)))
+
+
+def _single(width: float, height: float) -> tuple[Picture, Axes]:
+    figure = Picture(figsize=(width, height), layout="constrained")
+    return figure, figure.subplots()
+
+
+def _grid(
+    count: int, width: float, height: float, across: int, **shared: Any
+) -> tuple[Picture, list[Axes]]:
+    if count > _MOST_PANELS:
+        raise InputError(
+            f"This plot would need {count} panels, and holds {_MOST_PANELS}. Plot fewer."
+        )
+    columns = min(count, across)
+    rows = math.ceil(count / columns)
+    figure = Picture(
+        figsize=(max(4.2, columns * width + 0.5), rows * height + 0.5), layout="constrained"
+    )
+    panels = list(figure.subplots(rows, columns, squeeze=False, **shared).flat)
+    for unused in panels[count:]:
+        unused.set_visible(False)
+    return figure, panels[:count]
+
+
+def _listing(names: Sequence[str], label: str, total: int) -> tuple[Picture, Axes]:
+    figure, axes = _single(5.6, 1.1 + 0.22 * len(names))
+    axes.set_yticks(range(len(names)), [_short(name, 34) for name in names])
+    cut = f" (first {len(names)} of {total})" * (total > len(names))
+    axes.set(ylim=(len(names) - 0.4, -0.6), xlabel=label + cut)
+    return figure, axes
+
+
+def against_people(fit: Any) -> Picture:
+    figure, axes = _single(4.2, 4.2)
+    groups = _grouped(fit.rows(), "word")
+    for (word, rows), colour, marker in zip(groups.items(), cycle(SERIES), cycle(_MARKERS)):
+        people = _column(rows, "people")
+        errors = _bars_about(people, _column(rows, "people_low"), _column(rows, "people_high"))
+        look = {"color": colour, "ms": 4, "elinewidth": 0.6, "alpha": 0.85, "label": _short(word)}
+        axes.errorbar(_column(rows, "model"), people, errors, fmt=marker, **look)
+    limits = (
+        min(axes.get_xlim()[0], axes.get_ylim()[0]),
+        max(axes.get_xlim()[1], axes.get_ylim()[1]),
+    )
+    axes.plot(limits, limits, color=MUTED, lw=0.7, zorder=0)
+    held = f"; held out r = {fit.held_out.r:.2f}" if fit.held_out else ""
+    axes.set(xlim=limits, ylim=limits, aspect="equal", xlabel=f"Model: {_short(fit.model)}")
+    axes.set_ylabel("People, with 95% intervals")
+    axes.set_title(f"r = {fit.r:.2f}, RMSE = {fit.rmse:.2f} in sample{held}", size=9)
+    if len(groups) > 1:
+        axes.legend(loc="lower right", handletextpad=0.2)
+    return figure
+
+
+def _word_bars(groups: dict[str, dict[str, float]], ylabel: str) -> tuple[Picture, list[Axes]]:
+    figure, panels = _grid(len(groups), 1.15, 1.15, 6, sharey=True)
+    for axes, (title, shares) in zip(panels, groups.items(), strict=True):
+        colours = [colour for colour, _ in zip(cycle(SERIES), shares)]
+        bars = axes.bar(range(len(shares)), list(shares.values()), color=colours)
+        axes.set(xticks=[], ylim=(0, 1.04), yticks=[0, 0.5, 1])
+        axes.set_title(_short(title, 18), size=8, pad=2)
+    figure.supylabel(ylabel, size=9)
+    figure.legend(
+        list(bars), list(map(_short, shares)), loc="outside lower center", ncols=4, columnspacing=1
+    )
+    return figure, panels
+
+
+def bars_by_scene(fit: Any) -> Picture:
+    if fit.responses.task != "choices":
+        rows = fit.rows()[:_MOST_ROWS]
+        names = [
+            " ".join(row[key] for key in ("word", "scene", "other", "candidate") if key in row)
+            for row in rows
+        ]
+        figure, axes = _listing(
+            names, "People (bars, 95% intervals) and model (dots)", len(fit.predictions)
+        )
+        people = _column(rows, "people")
+        errors = _bars_about(people, _column(rows, "people_low"), _column(rows, "people_high"))
+        axes.barh(range(len(rows)), people, xerr=errors, color=SERIES[4], error_kw={"lw": 0.7})
+        axes.plot(_column(rows, "model"), range(len(rows)), "o", color=INK, mfc="white", ms=4)
+        return figure
+    groups = _grouped(fit.rows(), "scene", "candidate")
+    shares = {title: {row["word"]: row["people"] for row in rows} for title, rows in groups.items()}
+    figure, panels = _word_bars(shares, "People (bars) and model (dots)")
+    for axes, rows in zip(panels, groups.values(), strict=True):
+        places = range(len(rows))
+        axes.vlines(places, _column(rows, "people_low"), _column(rows, "people_high"), INK, lw=0.7)
+        axes.plot(
+            places, _column(rows, "model"), "o", color=INK, mfc="white", ms=3.5, clip_on=False
+        )
+    return figure
+
+
+def words_by_candidate(explanations: Any) -> Picture:
+    shares = {f"{each.scene} {c.candidate}": c.words for each in explanations for c in each.causes}
+    if not shares:
+        raise InputError("There is no candidate to plot.")
+    return _word_bars(shares, "Word choice")[0]
+
+
+def held_out(comparison: Any) -> Picture:
+    models = dict(list(comparison.models.items())[:_MOST_ROWS])
+    label = "r: each held-out split (dots), their median (bar), in sample (diamond)"
+    figure, axes = _listing(list(models), label, len(comparison.models))
+    figure.set_size_inches(6.4, 1.1 + 0.4 * len(models))
+    for place, each in enumerate(models.values()):
+        if each.held_out:
+            scores = each.held_out.scores[:, 0]
+            jitter = (np.arange(len(scores)) * 0.618 % 1 - 0.5) * 0.45
+            axes.plot(scores, place + jitter, ".", color=BLUE, alpha=0.35, ms=4, mew=0)
+            axes.vlines(each.held_out.r, place - 0.33, place + 0.33, INK, lw=1.8, zorder=3)
+        axes.plot(each.score.r, place, "D", color=ORANGE, mec=INK, mew=0.5, ms=5, zorder=4)
+    if not math.isnan(comparison.ceiling.r):
+        axes.axvline(comparison.ceiling.r, color=MUTED, ls="--", lw=0.8)
+        axes.text(
+            comparison.ceiling.r, -0.6, "ceiling", ha="center", va="bottom", color=INK, size=8
+        )
+    return figure
+
+
+def against_ratings(scores: Any) -> Picture:
+    figure, panels = _grid(len(scores.measures), 2.3, 2.2, 3, sharey=True)
+    rows = scores.answers
+    people, errors = (
+        _column(rows, "mean"),
+        np.nan_to_num(1.96 * _column(rows, "sd") / np.sqrt(_column(rows, "n"))),
+    )
+    for axes, measure in zip(panels, (row["measure"] for row in scores.measures), strict=True):
+        own = _column(rows, measure)
+        finite = np.isfinite(own)
+        axes.errorbar(
+            own[finite],
+            people[finite],
+            errors[finite],
+            fmt="o",
+            color=BLUE,
+            ms=3,
+            elinewidth=0.5,
+            alpha=0.8,
+        )
+        r, lost = correlation(own[finite], people[finite]), np.count_nonzero(~finite)
+        axes.set_xlabel(measure + f"\n({lost} not finite)" * bool(lost))
+        axes.set_title("" if math.isnan(r) else f"r = {r:.2f}", size=9)
+    figure.supylabel("Mean rating, with 95% intervals", size=9)
+    return figure
+
+
+def ranked(ranking: Any) -> Picture:
+    rows = ranking.rows()[:_MOST_ROWS]
+    figure, axes = _listing(
+        [f"{row['candidate']} = {row['value']}" for row in rows],
+        f"Pertinence: {ranking.measures[0]}",
+        len(ranking),
+    )
+    scores = _column(rows, "score")
+    axes.barh(range(len(rows)), np.where(np.isfinite(scores), scores, 0), color=BLUE)
+    for place in np.flatnonzero(~np.isfinite(scores)).tolist():
+        axes.text(
+            0, place, " undefined" if np.isnan(scores[place]) else f" {scores[place]}", va="center"
+        )
+    return figure
+
+
+def verbs_along_scale(result: Any) -> Picture:
+    used = {each.verb: each for each in result if each.uses}
+    evaluation = getattr(result, "evaluation", None)
+    verbs = (
+        [used[name] for name in evaluation.scale]
+        if evaluation
+        else sorted(used.values(), key=lambda v: -v.uses)
+    )
+    total, verbs = len(verbs), verbs[:_MOST_ROWS]
+    if not evaluation:
+        verbs.sort(key=lambda each: each.external)
+    figure, axes = _listing(
+        [each.verb for each in verbs], "Likelihood of external causation", total
+    )
+    for name, colour, marker in zip(
+        ("internal", "unspecified", "external"), (ORANGE, MUTED, BLUE), "s^o", strict=True
+    ):
+        places = [place for place, each in enumerate(verbs) if each.event_class == name]
+        if rows := [verbs[place].row() for place in places]:
+            middle = _column(rows, "external")
+            errors = _bars_about(middle, _column(rows, "low"), _column(rows, "high"))
+            axes.errorbar(
+                middle,
+                places,
+                xerr=errors,
+                fmt=marker,
+                color=colour,
+                ms=4,
+                elinewidth=0.9,
+                label=name,
+            )
+    axes.set_xlim(-0.02, 1.02)
+    axes.grid(axis="y", lw=0.3, alpha=0.5)
+    figure.legend(loc="outside upper center", ncols=3)
+    if evaluation:
+        axes.set_ylabel(
+            textwrap.fill(
+                f"The scale, most spontaneous at the top (rho = {evaluation.rho:.2f})", 60
+            )
+        )
+    return figure
+
+
+PLOTS: dict[str, dict[str, Callable[[Any], Picture]]] = {
+    "Fit": {"scatter": against_people, "bars": bars_by_scene},
+    "Comparison": {"held-out": held_out},
+    "Scores": {"scatter": against_ratings},
+    "Ranking": {"bars": ranked},
+    "Explanations": {"bars": words_by_candidate},
+    "VerbFit": {"scale": verbs_along_scale},
+    "Entries": {"scale": verbs_along_scale},
+}
+
+
+def plot(result: Result, kind: str | None) -> Picture:
+    if not (kinds := PLOTS.get(type(result).__name__)):
+        raise InputError("This result has no plot. Write it as a table.")
+    with styled():
+        return kinds[choose("plot", kind, kinds) if kind else next(iter(kinds))](result)

@@ -1,0 +1,91 @@
+"""`render`: scenes as diagrams or video."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from propter import defaults, progress
+from propter.counterfactuals.measure import MOST_NOISE, require_candidates
+from propter.counterfactuals.scenes import SceneWorld
+from propter.counterfactuals.storyboard import storyboard
+from propter.errors import InputError, require_between
+from propter.explanation.explain import explain
+from propter.files import Location, check_output, replacing
+from propter.physics.reading import SceneSource, load_scenes
+
+VIDEO_FORMATS = (".mp4", ".webm", ".gif")
+PLACEHOLDER = "{scene}"
+_MOST_PANELS, _MOST_FAN = 100, 500
+
+
+def _subjects(
+    worlds: Sequence[SceneWorld], without: str | None, seed: int
+) -> tuple[list[str | None], list[str]]:
+    """Whom each diagram leaves out, and its caption: by default, the top cause and its sentence."""
+    names, captions = [], []
+    for each in explain(worlds, seed=seed):
+        cause = next((cause for cause in each.causes if without in (None, cause.candidate)), None)
+        names.append(cause.candidate if cause else None)
+        sentence = cause.sentence if cause and without else each.sentence
+        captions.append(f"{each.scene}: {sentence}" if len(worlds) > 1 else sentence)
+    return names, captions
+
+
+def render(
+    scenes: SceneSource,
+    output: Location,
+    *,
+    scene: str | Iterable[str] | None = None,
+    without: str | None = None,
+    plain: bool = False,
+    noise: float = defaults.NOISE,
+    fan: int = defaults.FAN,
+    seed: int = 0,
+    force: bool = False,
+) -> list[Path]:
+    """Write the format that `output`'s extension names, and return the files.
+
+    A diagram shows the counterfactual `without` a candidate, by default the top cause, unless it
+    is `plain`. A video shows one as a ghost only if asked. `{scene}` in the name gives each scene
+    its own file; otherwise they share a grid, a PDF's pages, or one film.
+    """
+    require_between("--noise", noise, 0, MOST_NOISE)
+    require_between("--fan", fan, 0, _MOST_FAN)
+    worlds = [SceneWorld(each) for each in load_scenes(scenes, scene)]
+    require_candidates(worlds, [without] if without else [], "--without")
+    files: dict[Path, list[int]] = {}
+    for index, world in enumerate(worlds):
+        name = re.sub(r"[^\w.-]|^\.", "_", world.name)  # a scene's name must not pick the folder
+        files.setdefault(Path(str(output).replace(PLACEHOLDER, name)), []).append(index)
+    if PLACEHOLDER in str(output) and len({str(path).lower() for path in files}) < len(worlds):
+        raise InputError(f"{output}: two scenes would get the same file name. Rename one.")
+    formats = (*defaults.PICTURE_FORMATS, *VIDEO_FORMATS)
+    (extension,) = {check_output(path, formats, force) for path in files}
+    if extension in (".png", ".svg") and max(map(len, files.values())) > _MOST_PANELS:
+        raise InputError(
+            f"{output}: a grid holds {_MOST_PANELS} scenes. Use a PDF, or {PLACEHOLDER}."
+        )
+
+    is_video = extension in VIDEO_FORMATS
+    names, captions = [without] * len(worlds), [""] * len(worlds)
+    if not (is_video or plain):
+        names, captions = _subjects(worlds, without, seed)
+    with progress.task("Rendering", len(files)) as task:
+        for path, members in files.items():
+            boards = [
+                storyboard(worlds[i], names[i], noise, fan * (not is_video), seed) for i in members
+            ]
+            with replacing(path) as draft:
+                if is_video:
+                    from propter.views.video import write_video
+
+                    write_video(boards, draft)
+                else:
+                    from propter.views.diagram import diagram
+                    from propter.views.figures import save_figures
+
+                    texts = [captions[index] for index in members]
+                    pages = (diagram([b], [t]) for b, t in zip(boards, texts, strict=True))
+                    save_figures(pages if extension == ".pdf" else [diagram(boards, texts)], draft)
+            task.done += 1
+    return list(files)

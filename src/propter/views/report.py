@@ -1,0 +1,116 @@
+"""`explain -o report.html`: one page that holds its own data, style and script."""
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from jinja2 import Environment, FileSystemLoader
+from numpy.typing import NDArray
+
+from propter import progress
+from propter.counterfactuals.models import ModelWorld
+from propter.explanation.results import Explanation, Explanations
+
+if TYPE_CHECKING:
+    from propter.counterfactuals.scenes import SceneWorld
+    from propter.counterfactuals.storyboard import Take
+
+_FAN, _FAN_STRIDE = 16, 4
+_BEND = 0.02  # px a step: a smaller change of velocity needs no keyframe of its own
+_MOST_KEYFRAME_GAP = 10
+
+
+def _keyframes(path: NDArray[np.float64]) -> list[list[float]]:
+    """Rows of (frame, x, y, degrees), between which straight lines stay within half a px."""
+    path = np.column_stack([path[:, :2], np.degrees(np.unwrap(path[:, 2]))])
+    bends = np.abs(np.diff(path, 2, axis=0)).max(axis=1)
+    is_due = np.arange(1, len(path) - 1) % _MOST_KEYFRAME_GAP == 0
+    frames = [0, *(np.flatnonzero((bends > _BEND) | (is_due & (bends > 1e-6))) + 1), len(path) - 1]
+    return [[int(frame), *path[frame].round(1).tolist()] for frame in frames]
+
+
+def _take(take: "Take", known: dict[str, list[list[float]]]) -> dict[str, Any]:
+    """A path that is as in the actual run is left out."""
+    paths = {name: _keyframes(path) for name, path in take.paths.items()}
+    return {
+        "paths": [[name, own] for name, own in paths.items() if own != known.get(name)],
+        "exit": take.exit_step,
+        "fan": take.fan[:, ::_FAN_STRIDE].round().astype(int).tolist(),
+    }
+
+
+def _stage(world: "SceneWorld", explanation: Explanation, seed: int) -> dict[str, Any]:
+    from propter.counterfactuals.storyboard import bounds_of, take
+    from propter.views.style import sprites, text_size
+
+    actual = _take(take(world, None, 0, 0, seed), {})
+    return {
+        "bounds": bounds_of(world),
+        "steps": world.layout.scene.steps,
+        "target": world.target,
+        "fanStride": _FAN_STRIDE,
+        "sprites": [
+            each._asdict()
+            | {"size": text_size(each), "angle": math.degrees(math.atan2(each.sin, each.cos))}
+            for each in sprites(world.layout.scene)
+        ],
+        "actual": actual,
+        "without": [
+            _take(
+                take(world, cause.candidate, cause.aspects.noise, _FAN, seed), dict(actual["paths"])
+            )
+            for cause in explanation.causes
+        ],
+    }
+
+
+def _graph(world: ModelWorld, explanation: Explanation) -> dict[str, Any]:
+    from propter.views.graph import NODE_SIZE, lay_out_graph
+
+    structure = world.structure
+    causes = [structure.index[cause.candidate] for cause in explanation.causes if cause.matters]
+    layout = lay_out_graph(structure, causes)
+    rank = {index: place for place, index in enumerate(causes, 1)}
+    nodes = [
+        {
+            "name": node.name,
+            "value": str(node.value),
+            "label": node.spec.label or "",
+            "x": x,
+            "y": y,
+        }
+        | {"rank": rank.get(index), "effect": index == structure.effect, "absent": node.value == 0}
+        for index, (x, y) in layout.pop("centres").items()
+        for node in [structure.nodes[index]]
+    ]
+    return layout | {"nodes": nodes, "nodeSize": NODE_SIZE}
+
+
+def _entry(explanation: Explanation, seed: int) -> dict[str, Any]:
+    from propter.counterfactuals.sources import is_scene
+
+    world = explanation.world
+    entry = explanation.document()
+    for shown in entry["causes"]:  # as pairs, since a script's objects reorder keys such as "2"
+        shown.update(
+            words=list(shown["words"].items()),
+            aspects=list(shown["aspects"].items()),
+            pertinence=None,
+        )
+    if isinstance(world, ModelWorld):
+        return entry | {"graph": _graph(world, explanation)}
+    return entry | {"stage": _stage(world, explanation, seed)} if is_scene(world) else entry
+
+
+def report(explanations: Explanations) -> str:
+    entries = []
+    with progress.task("Writing the report", len(explanations)) as task:
+        for each in explanations:
+            entries.append(_entry(each, explanations.seed))
+            task.done += 1
+    templates = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")), autoescape=True
+    )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return templates.get_template("report.html").render(entries=entries)

@@ -1,0 +1,71 @@
+"""How each part of a scene looks, in Okabe and Ito's colour-blind-safe palette."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from propter.physics.layout import FACING, Part, pose
+from propter.physics.scene import Ball, Scene
+
+INK, PAPER, MUTED = "#222222", "#ffffff", "#8a8a8a"
+ORANGE, SKY, GREEN, YELLOW = "#e69f00", "#56b4e9", "#009e73", "#f0e442"
+BLUE, VERMILION, PURPLE = "#0072b2", "#d55e00", "#cc79a7"
+SERIES = (BLUE, ORANGE, GREEN, PURPLE, SKY, VERMILION, YELLOW, MUTED)
+_BODIES = (ORANGE, SKY, PURPLE, GREEN, YELLOW)
+_EXIT_DEPTH = 20
+
+
+class Sprite(NamedTuple):
+    """A disc or a rectangle, where it starts. `text` is drawn on it."""
+
+    name: str
+    is_disc: bool
+    x: float
+    y: float
+    cos: float
+    sin: float
+    half_width: float
+    half_height: float
+    fill: str
+    ink: str = INK
+    text: str = ""
+
+
+def _sprite(name: str, part: Part, fill: str, ink: str = INK, text: str = "") -> Sprite:
+    half = (part.radius,) * 2 if isinstance(part, Ball) else (part.size[0] / 2, part.size[1] / 2)
+    return Sprite(name, isinstance(part, Ball), *pose(part), half[0], half[1], fill, ink, text)
+
+
+def sprites(scene: Scene) -> Iterator[Sprite]:
+    """Back to front. Those that never move have no name."""
+    if scene.exit:
+        (x, y), (cos, sin) = scene.exit.position, FACING[scene.exit.facing]
+        half = _EXIT_DEPTH / 2
+        yield Sprite(
+            "",
+            False,
+            x - cos * half,
+            y - sin * half,
+            cos,
+            sin,
+            half,
+            scene.exit.width / 2,
+            VERMILION,
+        )
+    for teleport in scene.teleports.values():
+        fill = "#cfe3d9" if teleport.active else "#e8e8e8"
+        yield _sprite("", teleport, fill, text="in" * teleport.active)
+        yield Sprite("", True, *teleport.to, 1, 0, 20, 20, fill, text="out" * teleport.active)
+    yield from (_sprite(name, button, GREEN) for name, button in scene.buttons.items())
+    yield from (_sprite("", wall, INK) for wall in scene.walls.values())
+    yield from (_sprite(name, door, MUTED) for name, door in scene.doors.items())
+    # A keeps its colour from scene to scene, wherever it is listed.
+    others = sorted(scene.bodies.keys() - {scene.target}, key=lambda name: (name != "A", name))
+    for index, name in enumerate(others):
+        yield _sprite(name, scene.bodies[name], _BODIES[index % len(_BODIES)], text=name)
+    yield _sprite(scene.target, scene.bodies[scene.target], BLUE, PAPER, scene.target)
+
+
+def text_size(sprite: Sprite) -> float:
+    """The height, in scene px, at which a name fits its body."""
+    width = 1.7 * sprite.half_width
+    return min(0.9 * sprite.half_height, 28.0, width / (0.62 * max(1, len(sprite.text))))
