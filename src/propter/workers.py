@@ -7,19 +7,23 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext
+from functools import partial
+from itertools import chain, islice
 from typing import TypeVar
 
 from propter import progress
-from propter.errors import require_between
+from propter.errors import InputError, require_between
+from propter.extras import require_extra
 
-Workers = int | Executor | None
-"""A number of local workers, an executor of the user's, or None for every core."""
+Workers = int | str | Executor | None
+"""A number of local workers, a Dask scheduler's address, an executor, or None for every core."""
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
 _MOST_WORKERS = 1024
-_JOBS_IN_FLIGHT = 256
+_JOBS_IN_FLIGHT, _LARGEST_BATCH = 256, 64
+_SECONDS_TO_CONNECT = 10
 
 
 def local_count(workers: int | None) -> int:
@@ -31,7 +35,9 @@ def local_count(workers: int | None) -> int:
 
 def jobs_in_flight(workers: Workers) -> int:
     """For large jobs: just enough to keep every worker busy."""
-    return _JOBS_IN_FLIGHT // 4 if isinstance(workers, Executor) else local_count(workers) + 1
+    if isinstance(workers, str | Executor):
+        return _JOBS_IN_FLIGHT // 2
+    return local_count(workers) + 1
 
 
 def _follow_parent(parent: int) -> None:
@@ -58,9 +64,30 @@ def local_processes(count: int) -> Executor:
 
 
 @contextmanager
+def _cluster(address: str) -> Iterator[Executor]:
+    """Dask itself reruns the jobs of a worker that dies."""
+    require_extra("cluster", "--cluster", "distributed")
+    from distributed import Client
+
+    try:
+        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError):
+        raise InputError(
+            f"--cluster: no scheduler answers at {address}. Start one with `dask scheduler`."
+        ) from None
+    with client:
+        with progress.task(f"Waiting for a worker at {address}"):
+            client.wait_for_workers(1)
+        yield client.get_executor(pure=False)
+
+
+@contextmanager
 def _executor(workers: Workers, local: Callable[[int], Executor]) -> Iterator[Executor | None]:
     if isinstance(workers, Executor):
         yield workers
+    elif isinstance(workers, str):
+        with _cluster(workers) as executor:
+            yield executor
     elif (count := local_count(workers)) == 1:
         yield None
     else:
@@ -73,7 +100,7 @@ def _executor(workers: Workers, local: Callable[[int], Executor]) -> Iterator[Ex
 
 def _in_order(
     executor: Executor, function: Callable[[Job], Done], jobs: Iterable[Job], in_flight: int
-) -> Iterator[Done]:
+) -> Generator[Done, None, None]:
     # Unlike `Executor.map`, this draws jobs only as results are taken, so memory stays bounded.
     pending: deque[Future[Done]] = deque()
     try:
@@ -86,6 +113,10 @@ def _in_order(
     finally:
         for future in pending:
             future.cancel()
+
+
+def _run_batch(function: Callable[[Job], Done], jobs: list[Job]) -> list[Done]:
+    return list(map(function, jobs))
 
 
 def run_jobs(
@@ -101,12 +132,14 @@ def run_jobs(
     shown = (
         progress.task(description, total) if description else nullcontext(progress.Task("", total))
     )
-    with _executor(workers, local) as executor, shown as task:
-        results = (
-            map(function, jobs)
-            if executor is None
-            else _in_order(executor, function, jobs, in_flight)
-        )
+    with _executor(workers, local) as executor, shown as task, ExitStack() as stack:
+        results: Iterable[Done] = map(function, jobs)
+        if executor is not None:
+            # Sending a job costs a millisecond on a cluster, so many small ones travel together.
+            size, left = min(_LARGEST_BATCH, (total or 0) // _JOBS_IN_FLIGHT + 1), iter(jobs)
+            batches = iter(lambda: list(islice(left, size)), [])
+            done = _in_order(executor, partial(_run_batch, function), batches, in_flight)
+            results = chain.from_iterable(stack.enter_context(closing(done)))
         for result in results:
             task.done += 1
             yield result

@@ -4,7 +4,16 @@ from cyclopts import Parameter
 
 import propter
 from propter.cli.model_options import Effect, Evidence
-from propter.cli.options import PRINT, Output, Samples, SceneNames, Scenes, Seed, WorkerCount
+from propter.cli.options import (
+    PRINT,
+    Cluster,
+    Output,
+    Samples,
+    SceneNames,
+    Scenes,
+    Seed,
+    WorkerCount,
+)
 from propter.defaults import NOISE, SAMPLES
 
 
@@ -27,6 +36,7 @@ def aspects(
     scene: SceneNames = None,
     seed: Seed = 0,
     workers: WorkerCount = None,
+    cluster: Cluster = None,
     output: Output = PRINT,
 ) -> None:
     """Measure whether, how, sufficient and moving for each candidate cause."""
@@ -41,6 +51,6 @@ def aspects(
             evidence=evidence,
             scene=scene,
             seed=seed,
-            workers=workers,
+            workers=cluster or workers,
         )
     )

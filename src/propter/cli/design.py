@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 import propter
-from propter.cli.options import PRINT, Output, Seed, SpeakerName, WorkerCount
+from propter.cli.options import PRINT, Cluster, Output, Seed, SpeakerName, WorkerCount
 from propter.defaults import DESIGN_FORMATS, DESIGN_SECONDS, DESIGNS, NOISE, SPEAKER
 
 
@@ -32,6 +32,7 @@ def design(
     budget: Annotated[float, Parameter(help="Seconds to search at most.")] = DESIGN_SECONDS,
     seed: Seed = 0,
     workers: WorkerCount = None,
+    cluster: Cluster = None,
     output: Output = PRINT,
 ) -> int:
     """Search for scenes that have a wanted causal structure.
@@ -51,7 +52,7 @@ def design(
             noise=noise,
             budget=budget,
             seed=seed,
-            workers=workers,
+            workers=cluster or workers,
         ),
         DESIGN_FORMATS,
     )

@@ -6,6 +6,7 @@ import propter
 from propter.cli.model_options import Effect, Evidence
 from propter.cli.options import (
     PRINT,
+    Cluster,
     Output,
     Samples,
     SceneNames,
@@ -31,6 +32,7 @@ def explain(
     samples: Samples = SAMPLES,
     seed: Seed = 0,
     workers: WorkerCount = None,
+    cluster: Cluster = None,
     output: Output = PRINT,
 ) -> None:
     """Say what made a difference, in the words that people would use, and why.
@@ -47,7 +49,7 @@ def explain(
             scene=scene,
             samples=samples,
             seed=seed,
-            workers=workers,
+            workers=cluster or workers,
         ),
         EXPLANATION_FORMATS,
     )

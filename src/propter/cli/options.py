@@ -21,6 +21,7 @@ Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
 WorkerCount = Annotated[
     int | None, Parameter(help="Cores to use; all by default. It never changes a result.")
 ]
+Cluster = Annotated[str | None, Parameter(help="Work on the Dask scheduler at this address.")]
 SpeakerName = Annotated[str, Parameter(help="A bundled speaker, a speaker file or a lexicon file.")]
 
 

@@ -18,7 +18,7 @@ def render(
         Path,
         Parameter(
             name=["--output", "-o"],
-            help="An .svg, .pdf, .png, .mp4, .webm or .gif. With {scene} in it, one for each scene.",
+            help="An .svg, .pdf, .png, .mp4, .webm or .gif. {scene} in it gives a file a scene.",
         ),
     ],
     scene: SceneNames = None,

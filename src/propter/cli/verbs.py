@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 from cyclopts import App, Parameter
 
 import propter
-from propter.cli.options import PRINT, Output, Seed, WorkerCount
+from propter.cli.options import PRINT, Cluster, Output, Seed, WorkerCount
 from propter.defaults import PLOTTED_FORMATS, TABLE_FORMATS
 from propter.files import check_output
 from propter.results import Result
@@ -43,6 +43,7 @@ def count(
     concordance: Annotated[Path | None, Parameter(help="Write each use's sentence here.")] = None,
     cache: Annotated[Path | None, Parameter(help="Keep parses and alignments here.")] = None,
     workers: WorkerCount = None,
+    cluster: Cluster = None,
     output: Output = PRINT,
 ) -> None:
     """Count each verb's causative, anticausative and passive uses."""
@@ -60,7 +61,7 @@ def count(
             drop=drop,
             concordance=bool(concordance),
             cache=cache,
-            workers=workers,
+            workers=cluster or workers,
         )
         if concordance:
             counts.write_concordance(concordance, force=output.force)

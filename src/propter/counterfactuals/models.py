@@ -50,8 +50,12 @@ class ModelWorld(World):
         )
 
         self.links = linked_nodes(structure)
-        linked = [index for index in self.roots.values() if index in self.links]
-        self.acting = parts_of_causes(structure, linked, _EFFORT)[0]
+        asked = sorted(self.roots.values(), key=lambda index: index not in self.links)
+        parts, undecided = parts_of_causes(structure, asked, _EFFORT)
+        self.acting = parts.intersection(self.links)
+        self.idle = {
+            name for name, i in self.roots.items() if i not in parts and i not in undecided
+        }
         self.novelties = [
             literal
             for node in (nodes[index] for index in structure.relevant[:-1])
@@ -91,7 +95,10 @@ class ModelWorld(World):
             if i in relevant
         }
         bits = structure.run(structure.blank(2**count - 1), forced)
-        novel = 0
+        # What is no part of an actual cause could have sufficed only in some other way.
+        novel = (2**count - 1) * (
+            draws.need == "faithful" and bool(self.idle & (draws.unsure or set()))
+        )
         for literal in self.novelties if draws.need == "faithful" else ():
             novel |= bits[literal]
         outcome = to_flags(bits[self.outcome_literal], count)

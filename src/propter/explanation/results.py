@@ -103,8 +103,8 @@ class Explanations(ResultList[Explanation]):
             super()._write(path, extension)
 
     def _repr_html_(self) -> str:
-        look = "width:100%;height:820px;border:0"
-        return f'<iframe sandbox="allow-scripts" style="{look}" srcdoc="{html.escape(self.to_html())}"></iframe>'
+        look, page = "width:100%;height:820px;border:0", html.escape(self.to_html())
+        return f'<iframe sandbox="allow-scripts" style="{look}" srcdoc="{page}"></iframe>'
 
     def __str__(self) -> str:
         if len(self) == 1:

@@ -27,6 +27,8 @@ class Clause:
         verb, space, rest = (predicate or self.predicate).partition(" ")
         if (verb, tense) == ("be", "VBD") and is_plural(self.subject):
             return "were" + space + rest
+        if rest.startswith("and "):
+            rest = "and " + self.form(tense, rest.removeprefix("and "))
         return inflect(verb.lower(), tense) + space + rest
 
     @property

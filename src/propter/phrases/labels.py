@@ -4,6 +4,7 @@ There is no parser here: a dictionary of word forms finds the verb. A label in w
 is used as a noun phrase.
 """
 
+import calendar
 import re
 
 from propter.inflection import inflect, is_common_noun, is_plural, is_word, lemma_of
@@ -15,28 +16,12 @@ _DETERMINERS |= {"this", "that", "these", "those", "each", "every", "any", "all"
 _PRONOUNS = {"i", "we", "you", "he", "she", "it", "they", "someone", "somebody", "nobody"}
 _LINKS = {"in", "on", "at", "by", "of", "to", "for", "with", "from", "into", "and", "or", "not"}
 _BE = {"is", "are", "was", "were", "am"}
+_OWN_PLURALS = {"fish", "sheep", "deer", "people", "police"}
+_TIMES = {*calendar.month_name, *calendar.day_name} - {"May"}
 _STATES = {"on", "off", "open", "up", "down", "out"}
 # First names that are also common nouns.
-_NAMES = set(
-    [
-        "bill",
-        "billy",
-        "bob",
-        "buddy",
-        "carol",
-        "dawn",
-        "frank",
-        "grace",
-        "jack",
-        "mark",
-        "may",
-        "pat",
-        "rose",
-        "sally",
-        "sue",
-        "will",
-    ]
-)
+_NAMES = {"bill", "billy", "bob", "buddy", "carol", "dawn", "frank", "grace", "jack", "mark"}
+_NAMES |= {"may", "pat", "rose", "sally", "sue", "will"}
 _TRAILING_REMARK = re.compile(r"(, (thereby|and|which|so|but)\b| \(|[:;]).*")
 _MOST_WORDS = 16
 
@@ -61,7 +46,7 @@ def with_article(phrase: str) -> str:
     return f"the {first.lower()}{space}{rest}"
 
 
-def _finite_verb(words: list[str]) -> tuple[int, str] | None:
+def _finite_verb(words: list[str], only_past: bool = False) -> tuple[int, str] | None:
     """The place and lemma of the first word, after a subject, that can be a finite verb."""
     for place, word in enumerate(words[1:], 1):
         before, lemma = words[place - 1], lemma_of(word)
@@ -73,17 +58,22 @@ def _finite_verb(words: list[str]) -> tuple[int, str] | None:
             return place, "be"
         if lemma is None:
             continue
-        if word == inflect(lemma, "VBZ"):
+        if word in (inflect(lemma, "VBD"), inflect(lemma, "VBN")):
+            # In "Wall stops shot" and "Billy takes cut", the past form is not the verb.
+            if not (only_past and word == lemma):
+                return place, lemma
+        elif only_past:
+            continue
+        elif word == inflect(lemma, "VBZ"):
             # "April showers" is a noun phrase, and "the train brakes failed" has a later verb.
-            later = _finite_verb(words[place:])
+            is_last = place == len(words) - 1
             is_noun = is_common_noun(word) and (
-                later or (place == len(words) - 1 and intransitive_share(lemma) is None)
+                _finite_verb(words[place : place + 2], only_past=True)
+                or (is_last and (before in _TIMES or intransitive_share(lemma) is None))
             )
             if not is_noun:
                 return place, lemma
-        elif word in (inflect(lemma, "VBD"), inflect(lemma, "VBN")) or (
-            is_plural(before) and word == lemma
-        ):
+        elif word == lemma and (is_plural(before) or before.lower() in _OWN_PLURALS):
             return place, lemma
     return None
 
@@ -94,9 +84,18 @@ def _is_headline_passive(words: list[str], place: int, lemma: str, subject: str)
     is_headline = subject.lower() != " ".join(words[:place]).lower() and words[0][0].isupper()
     if words[place] != inflect(lemma, "VBN") or has_object:
         return False
+    if words[place + 1 : place + 2] == ["by"] and (intransitive_share(lemma) or 0) < 0.5:
+        return True
     return words[place] != inflect(lemma, "VBD") or (
         is_headline and (intransitive_share(lemma) or 0) < 0.8
     )
+
+
+def _is_state(before: str, word: str) -> bool:
+    """Many adjectives are nouns too: "Billy sick" is a state, and "warning light" is a thing."""
+    follows_name = before[0].isupper() and with_article(before) == before and before not in _TIMES
+    is_surely_adjective = word.endswith(("ional", "ous", "ful")) or not is_common_noun(word)
+    return word in _STATES or (is_word(word, "adj") and (follows_name or is_surely_adjective))
 
 
 def read_label(label: str) -> Clause | None:
@@ -108,6 +107,8 @@ def read_label(label: str) -> Clause | None:
     text = label.strip().rstrip(".").replace("\u2019", "'")
     words = _TRAILING_REMARK.sub("", text).split()
     if not 0 < len(words) <= _MOST_WORDS or "/" in "".join(words):
+        return None
+    if words[-1] in _LINKS and ":" in text:  # a heading for the variable's values
         return None
     if found := _finite_verb(words):
         place, lemma = found
@@ -125,9 +126,9 @@ def read_label(label: str) -> Clause | None:
             and rest[0] == inflect(main, "VBN") != main
         ):
             lemma, rest = main, rest[1:]
+        if rest[:1] == ["and"] and len(rest) > 1:
+            rest[1] = lemma_of(rest[1]) or rest[1]
         return Clause(subject, " ".join([lemma, *rest]))
-    if len(words) > 1 and (
-        words[-1] in _STATES or (is_word(words[-1], "adj") and not is_common_noun(words[-1]))
-    ):
+    if len(words) > 1 and _is_state(*words[-2:]):
         return Clause(with_article(" ".join(words[:-1])), f"be {words[-1]}")
     return Clause(with_article(" ".join(words)))

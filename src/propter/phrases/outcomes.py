@@ -23,7 +23,7 @@ class Change(Form):
         >>> Change(verb="break", patient="the window").clause("it").causative
         'break'
         """
-        from propter.verbs.lexicon import entry_for, intransitive_share, is_external
+        from propter.verbs import lexicon
 
         verb = " ".join(self.verb.lower().split()).removeprefix("to ")
         head, space, particle = verb.partition(" ")
@@ -31,19 +31,15 @@ class Change(Form):
             f"be {inflect(head, 'VBN')}{space}{particle}",
             self.patient or usual_patient,
         )
-        entry, share = entry_for(verb), intransitive_share(verb)
-        alternates = (
-            bool(entry and entry["alternates"] == "true")
-            if self.alternates is None
-            else self.alternates
-        )
+        share = lexicon.intransitive_share(verb)
+        alternates = lexicon.alternates(verb) if self.alternates is None else self.alternates
         if not alternates and share is not None and share < _RARELY_INTRANSITIVE:
             return Clause(patient, passive, verb)  # such as "destroy"
         return Clause(
             patient,
             verb,
             verb if alternates else None,
-            passive if alternates and is_external(verb) else None,
+            passive if alternates and lexicon.is_external(verb) else None,
         )
 
 

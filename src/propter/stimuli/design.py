@@ -75,7 +75,7 @@ class Designs(ResultList[Scene]):
         lines = [format_rows(self.rows())] if self.items else []
         if not self.complete:
             lines.append(
-                f"Found {len(self)} of {self.wanted} scenes in time. Relax the wish, or raise --budget."
+                f"Found {len(self)} of {self.wanted} scenes in time. Wish less, or raise --budget."
             )
         if self.nearest:
             why = f"fails {', '.join(self.unmet)}" if self.unmet else "does not hold up when nudged"

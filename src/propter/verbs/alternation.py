@@ -1,16 +1,19 @@
 """Telling which verbs alternate, as "break" does and "eat" and "bloom" do not."""
 
+from collections.abc import Collection
+
 import polars as pl
 
 _LEAST_USES = 3
 _LEAST_SHARE = 0.02
 
 
-def alternating_verbs(arguments: pl.DataFrame) -> frozenset[str]:
+def alternating_verbs(arguments: pl.DataFrame, known: Collection[str]) -> frozenset[str]:
     """Verbs used both ways, whose intransitive subjects are more like objects than like agents.
 
-    The idea is Merlo and Stevenson's (2001) causativity. Roles are numbered: intransitive
-    subject, transitive subject, object.
+    The idea is Merlo and Stevenson's (2001) causativity. It misses many, so a verb that is `known`
+    to alternate need only be used both ways. Roles are numbered: intransitive subject, transitive
+    subject, object.
     """
     counts = [pl.col("n").filter(role=role).sum().alias(str(role)) for role in range(3)]
     alone, agent, patient = (pl.col(str(role)) / pl.col(str(role)).sum() for role in range(3))
@@ -26,4 +29,5 @@ def alternating_verbs(arguments: pl.DataFrame) -> frozenset[str]:
             > 1e-9,
         )
     )
-    return frozenset(verbs.filter("both", "patient_like")["verb"])
+    is_known = pl.col("verb").is_in(list(known))
+    return frozenset(verbs.filter("both", pl.col("patient_like") | is_known)["verb"])

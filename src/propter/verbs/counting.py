@@ -18,6 +18,7 @@ from propter.verbs.corpus.parsing import default_model, require_model
 from propter.verbs.corpus.pieces import CorpusFile, CorpusSource, Piece, corpus_files
 from propter.verbs.counts import Counts
 from propter.verbs.extraction import Found, Job, Plan, Translated, extract
+from propter.verbs.lexicon import alternating
 from propter.verbs.names import VerbList, read_verbs
 from propter.verbs.parallel import Text, aligned, parallel_jobs, require_equal_lengths
 from propter.verbs.uses import DOUBTFUL, LEFT_OUT
@@ -153,7 +154,7 @@ def _combined(results: Iterator[Found], plan: Plan, languages: Sequence[str]) ->
     return Counts(
         plan.verbs or totals["verb"].to_list(),
         tally,
-        alternating_verbs(_merged(arguments)),
+        alternating_verbs(_merged(arguments), alternating() if plan.language == "en" else ()),
         words=words,
         concordance=pl.concat(each for each in lines if each is not None)
         if plan.concordance

@@ -17,36 +17,10 @@ from propter.verbs.estimates import CLASSES, Verb
 from propter.verbs.names import VERB_COLUMNS, VerbList, members, read_verbs, tidy_name
 
 # Haspelmath's (1993) scale as Samardžić and Merlo print it, most spontaneous first.
-HASPELMATH = tuple(
-    name.replace("_", " ")
-    for name in [
-        "boil",
-        "dry",
-        "wake_up",
-        "sink",
-        "learn/teach",
-        "melt",
-        "stop",
-        "turn",
-        "dissolve",
-        "burn",
-        "fill",
-        "finish",
-        "begin",
-        "spread",
-        "roll",
-        "develop",
-        "rise/raise",
-        "improve",
-        "rock",
-        "connect",
-        "change",
-        "gather",
-        "open",
-        "break",
-        "close",
-        "split",
-    ]
+HASPELMATH = (
+    *("boil", "dry", "wake up", "sink", "learn/teach", "melt", "stop", "turn", "dissolve", "burn"),
+    *("fill", "finish", "begin", "spread", "roll", "develop", "rise/raise", "improve", "rock"),
+    *("connect", "change", "gather", "open", "break", "close", "split"),
 )
 _PAPER_CUTS = {2: ("turn",), 3: ("stop", "open")}
 _PERMUTATIONS = 10_000

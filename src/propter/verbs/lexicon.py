@@ -32,6 +32,16 @@ def about() -> dict[str, Any]:
     return dict(json.loads(ABOUT.read_text(encoding="utf-8")))
 
 
+@cache
+def alternating() -> frozenset[str]:
+    """From VerbNet and Haspelmath, since parliament seldom has occasion to boil anything."""
+    return frozenset(about()["alternating"].split())
+
+
+def alternates(verb: str) -> bool:
+    return any(name.partition(" ")[0] in alternating() for name in members(verb))
+
+
 def entry_for(verb: str) -> dict[str, str] | None:
     """A particle verb that has no entry takes its bare verb's."""
     name = members(verb)[0]
@@ -81,9 +91,7 @@ def show(verbs: str | Iterable[str]) -> Entries:
     scored = by_mixture(mixture, names, counts)
     return Entries(
         tuple(
-            replace(each, alternates=any(row["alternates"] == "true" for row in own))
-            if own
-            else Verb(each.verb)
+            replace(each, alternates=alternates(each.verb)) if own else Verb(each.verb)
             for each, own in zip(scored, found, strict=True)
         )
     )

@@ -57,8 +57,8 @@ class _Panel:
         patch.set(**look, zorder=level)
         self.axes.add_artist(patch)
         if sprite.text and not faint:
-            size = text_size(sprite) * self.points_a_px
-            look = {"color": sprite.ink, "size": size, "zorder": level, "clip_on": True}
+            points = text_size(sprite) * self.points_a_px
+            look = {"color": sprite.ink, "size": points, "zorder": level, "clip_on": True}
             self.axes.text(x, y, sprite.text, ha="center", va="center_baseline", **look)  # type: ignore[arg-type]
 
     def visible(self, path: NDArray[np.float64], inset: float = 0.0) -> NDArray[np.bool_]:
@@ -71,7 +71,7 @@ class _Panel:
             "linewidths": width,
             "linestyles": (0, (3, 2)) if dashed else "solid",
         }
-        self.axes.add_collection(LineCollection(_pieces(path), zorder=3, **style), autolim=False)  # type: ignore[arg-type]
+        self.axes.add_collection(LineCollection(_pieces(path), zorder=3, **style), autolim=False)
         shown = np.flatnonzero(self.visible(path, 4))
         if len(shown) > 1 and np.ptp(path[shown, :2], axis=0).max() > 25 and shown[-1]:
             end, before = path[shown[-1], :2], path[shown[-1] - 1, :2]

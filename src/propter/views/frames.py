@@ -40,7 +40,7 @@ def _lettering(text: str, size: float) -> NDArray[np.float32]:
     )
     image = Image.new("L", (width, height))
     ImageDraw.Draw(image).text((width / 2, height / 2), text, 255, font, anchor="mm")
-    return np.asarray(image, np.float32) / 255
+    return np.asarray(image, np.float32) / np.float32(255)
 
 
 @lru_cache(maxsize=4096)
@@ -143,7 +143,8 @@ def frames(board: Storyboard, size: tuple[int, int]) -> Iterator[tuple[Pixels, l
         for sprite in moving:
             ghost = ghosts.get(sprite.name)
             if ghost is not None and np.abs(ghost[frame] - actual[sprite.name][frame]).max() > 0.5:
-                canvas.draw(sprite, *ghost[frame].tolist(), opacity=_GHOST_OPACITY)
+                x, y, angle = ghost[frame].tolist()
+                canvas.draw(sprite, x, y, angle, _GHOST_OPACITY)
         for sprite in moving:
             canvas.draw(sprite, *actual[sprite.name][frame].tolist())
         yield canvas.pixels, [*stale, *canvas.touched]

@@ -76,8 +76,10 @@ def against_people(fit: Any) -> Picture:
     for (word, rows), colour, marker in zip(groups.items(), cycle(SERIES), cycle(_MARKERS)):
         people = _column(rows, "people")
         errors = _bars_about(people, _column(rows, "people_low"), _column(rows, "people_high"))
-        look = {"color": colour, "ms": 4, "elinewidth": 0.6, "alpha": 0.85, "label": _short(word)}
-        axes.errorbar(_column(rows, "model"), people, errors, fmt=marker, **look)
+        look: Row = {"color": colour, "ms": 4, "elinewidth": 0.6, "alpha": 0.85}
+        axes.errorbar(
+            _column(rows, "model"), people, errors, fmt=marker, label=_short(word), **look
+        )
     limits = (
         min(axes.get_xlim()[0], axes.get_ylim()[0]),
         max(axes.get_xlim()[1], axes.get_ylim()[1]),

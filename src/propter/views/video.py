@@ -29,7 +29,7 @@ _BT601 = 6  # the matrix that the conversion from RGB uses; untagged, players gu
 
 @cache
 def _palette() -> tuple[Pixels, Pixels]:
-    """ARGB colours: each fill, shading toward paper and ink. And the nearest for any 15-bit colour."""
+    """ARGB colours (each fill, shading to paper and ink), and each 15-bit colour's nearest."""
     fills = np.array([ImageColor.getrgb(each) for each in (style.INK, *style.SERIES)], float)
     ends = np.array([ImageColor.getrgb(each) for each in (style.PAPER, style.INK)], float)
     shares = np.linspace(0, 1, 11)[:, None, None, None]

@@ -1,0 +1,94 @@
+"""Samardžić and Merlo (2014), from bundled counts or from the raw corpora."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from propter.errors import InputError
+from propter.files import Location
+from propter.studies.replications.report import Figure, Replication
+from propter.tables.reading import read_table
+from propter.verbs.counting import count
+from propter.verbs.counts import Counts, read_counts
+from propter.verbs.evaluation import HASPELMATH, Evaluation
+from propter.verbs.fitting import fit
+from propter.verbs.names import members
+from propter.workers import Workers
+
+BUNDLED = {
+    name: Path(__file__).with_name("counts") / f"{name}.csv"
+    for name in ("monolingual", "bilingual")
+}
+# Table 1, with classes in the order internal, unspecified, external.
+_PUBLISHED = {
+    ("monolingual", 2): [[8, 0], [4, 14]],
+    ("bilingual", 2): [[8, 0], [4, 14]],
+    ("monolingual", 3): [[6, 1, 0], [4, 7, 5], [0, 0, 3]],
+    ("bilingual", 3): [[6, 1, 0], [4, 9, 3], [0, 0, 3]],
+}
+_LEVIN = "verb-lists/levin_1_1_2_1.tsv"
+_NOTES = (
+    "The corpora differ. The paper used the English-German part of Europarl, with other parsers. "
+    "Here the monolingual counts are from all of English Europarl, and the bilingual ones from "
+    "eight mixed English-German corpora: news, captions, dialogue and a little Europarl.",
+    "The paper moves the cuts to agree most, by which a constant classifier scores 25 of 26. So "
+    "read each figure with its class sizes, p and fixed cut. A matrix's rows are the scale's "
+    "classes, from internal to external.",
+)
+
+
+def recount(
+    data: Path, workers: Workers = None, cache: Location | None = None
+) -> dict[str, Counts]:
+    """Count Levin's alternating verbs and Haspelmath's, by the paper's rules."""
+    for name in ("europarl-en", "parallel-en-de", _LEVIN):
+        if not (data / name).exists():
+            raise InputError(f"{data}: holds no {name}. Leave out --data to use bundled counts.")
+    levin = read_table(data / _LEVIN, ("verb", "alternates"))
+    marks = zip(
+        *(levin.column(levin.require([key])) for key in ("verb", "alternates")), strict=True
+    )
+    pooled = {each.partition(" ")[0] for name in HASPELMATH for each in members(name)}
+    verbs = [*HASPELMATH, *sorted({verb for verb, mark in marks if mark == "1"} - pooled)]
+    parallel = sorted((data / "parallel-en-de").glob("*.tsv*"))
+    return {
+        "monolingual": count(data / "europarl-en", verbs=verbs, workers=workers, cache=cache),
+        "bilingual": count(parallel, verbs=verbs, translation="de", workers=workers, cache=cache),
+    }
+
+
+def _matrix(rows: list[list[int]]) -> str:
+    return " / ".join(" ".join(map(str, row)) for row in rows)
+
+
+def _figures(table: str, own: Evaluation, published: list[list[int]] | None) -> Iterator[Figure]:
+    agreement = published and sum(row[place] for place, row in enumerate(published))
+    sizes = published and _matrix([list(map(sum, zip(*published, strict=True)))])
+    cuts = f"after {' and '.join(own.best_cuts)}"
+    yield Figure(table, f"best cut, of {own.verbs}", agreement or None, own.best, cuts)
+    yield Figure(
+        table, "confusion", (published and _matrix(published)) or None, _matrix(own.best_confusion)
+    )
+    yield Figure(table, "class sizes", sizes or None, _matrix([list(own.class_sizes.values())]))
+    yield Figure(table, "fixed cut", None, own.fixed, f"after {' and '.join(own.fixed_cuts)}")
+    yield Figure(table, "rho", None, own.rho)
+    yield Figure(table, "permutation p", None, own.p)
+
+
+def replicate(data: Location | None, seed: int, workers: Workers) -> Replication:
+    counts: Mapping[str, Counts] = (
+        {name: read_counts(path) for name, path in BUNDLED.items()}
+        if data is None
+        else recount(Path(data), workers)
+    )
+    versions = [("paper", *key) for key in _PUBLISHED] + [("default", name, 2) for name in BUNDLED]
+    figures: list[Figure] = []
+    for estimator, name, size in versions:
+        fitted = fit(counts[name], estimator=estimator, classes=size, scale="haspelmath", seed=seed)
+        assert fitted.evaluation
+        published = _PUBLISHED[name, size] if estimator == "paper" else None
+        table = f"{estimator.capitalize()}, {name}, {size} classes"
+        figures += _figures(table, fitted.evaluation, published)
+    title = (
+        "Samardžić and Merlo (2014), Likelihood of external causation in the structure of events"
+    )
+    return Replication(title, tuple(figures), _NOTES)

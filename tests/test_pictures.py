@@ -1,0 +1,95 @@
+from xml.etree import ElementTree
+
+import av
+import numpy as np
+import pytest
+from PIL import Image, ImageColor
+
+import propter
+from propter.counterfactuals.scenes import SceneWorld
+from propter.counterfactuals.storyboard import storyboard
+from propter.views.style import sprites
+
+HOSTILE = """
+target: "$x^$"
+balls:
+  "<b>&": {position: [860, 300], velocity: [-240, 0]}
+  "$x^$": {position: [440, 300]}
+"""
+
+
+def decoded(path):
+    with av.open(str(path)) as file:
+        stream = file.streams.video[0]
+        frames = [(each.time, each.to_ndarray(format="rgb24")) for each in file.decode(stream)]
+        return stream.codec_context.name, stream.codec_context.pix_fmt, frames
+
+
+@pytest.mark.parametrize(("extension", "codec"), [("mp4", "h264"), ("webm", "vp8"), ("gif", "gif")])
+def test_frames_show_the_balls_where_the_engine_put_them(extension, codec, tmp_path):
+    (scene,) = propter.load_scenes("chain")
+    (path,) = propter.render(scene, tmp_path / f"clip.{extension}")
+    name, pixel_format, frames = decoded(path)
+    board = storyboard(SceneWorld(scene), None, 0, 0, 0)
+    assert name == codec
+    assert extension == "gif" or pixel_format == "yuv420p"
+    assert len(frames) == scene.steps + 1
+    assert frames[-1][0] == pytest.approx(scene.steps / 50, abs=0.011)
+
+    left, _, _, top = board.bounds
+    fill = ImageColor.getrgb(next(each.fill for each in sprites(scene) if each.name == "B"))
+    checked = 0
+    for step in range(0, scene.steps, 20):
+        x, y, _ = board.actual.paths["B"][step]
+        if x > 60:
+            rows, columns = np.nonzero(np.abs(frames[step][1] - np.array(fill)).sum(axis=2) < 60)
+            centre = [(np.percentile(v, 1) + np.percentile(v, 99) + 1) / 2 for v in (columns, rows)]
+            assert centre == pytest.approx([x - left, top - y], abs=1.5)
+            checked += 1
+    assert checked > 5
+
+
+def test_a_ghost_appears_only_where_the_counterfactual_differs(tmp_path):
+    plain, ghost = (
+        decoded(propter.render("launch", tmp_path / f"{n}.gif", without=name)[0])[2]
+        for n, name in enumerate((None, "A"))
+    )
+    assert np.array_equal(plain[5][1], ghost[5][1])
+    assert not np.array_equal(plain[-1][1], ghost[-1][1])
+
+
+def test_names_stay_text(write, tmp_path):
+    scene = write("names.yaml", HOSTILE)
+    for extension in ("svg", "png", "pdf", "gif"):
+        propter.render(scene, tmp_path / f"scene.{extension}")
+    propter.explain(scene).write(tmp_path / "words.svg")
+    for name in ("scene.svg", "words.svg"):
+        assert "<b>&" in "".join(ElementTree.parse(tmp_path / name).getroot().itertext())
+    assert "$x^$" in "".join(ElementTree.parse(tmp_path / "scene.svg").getroot().itertext())
+
+
+def test_a_file_for_each_scene_stays_in_its_folder(write, tmp_path):
+    scenes = write("two.yaml", f"name: ../up\n{HOSTILE}---\nname: two\n{HOSTILE}")
+    files = propter.render(scenes, tmp_path / "{scene}.png")
+    assert [path.parent for path in files] == [tmp_path] * 2
+    assert all(np.asarray(Image.open(path)).std() > 0 for path in files)
+
+
+def test_render_replaces_nothing_unasked(cli, write):
+    path = write("kept.png", "mine")
+    assert cli("render", "launch", "-o", path).status == 2
+    assert path.read_text() == "mine"
+
+
+def test_plots_hold_their_data(data, study_scenes, tmp_path):
+    fitted = propter.fit(study_scenes, data / "language-2020" / "responses.csv")
+    points = np.vstack([bars[0].get_xydata() for bars in fitted.plot().axes[0].containers])
+    assert np.corrcoef(points.T)[0, 1] == pytest.approx(fitted.r)
+    assert sum(axes.get_visible() for axes in fitted.plot("bars").axes) == 30
+
+    ranking = propter.rank("jam-1")
+    widths = [bar.get_width() for bar in ranking.plot().axes[0].patches]
+    assert widths == pytest.approx([each.score for each in ranking])
+
+    labels = propter.verbs.show(["close", "melt"]).plot().axes[0].get_yticklabels()
+    assert [label.get_text() for label in labels] == ["melt", "close"]
