@@ -71,7 +71,7 @@ def test_pruned_search_equals_trying_every_removal():
             for name in names
             if result == actual != outcome[removal | {name}]
         }
-        assert world.alternatives() == (expected, True)
+        assert world.alternatives()[:2] == (expected, True)
         found += len(expected)
     assert found > 30
 

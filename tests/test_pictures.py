@@ -33,13 +33,13 @@ def test_frames_show_the_balls_where_the_engine_put_them(extension, codec, tmp_p
     board = storyboard(SceneWorld(scene), None, 0, 0, 0)
     assert name == codec
     assert extension == "gif" or pixel_format == "yuv420p"
-    assert len(frames) == scene.steps + 1
-    assert frames[-1][0] == pytest.approx(scene.steps / 50, abs=0.011)
+    assert len(frames) == board.scene.steps + 1
+    assert frames[-1][0] == pytest.approx(board.scene.steps / 50, abs=0.011)
 
     left, _, _, top = board.bounds
     fill = ImageColor.getrgb(next(each.fill for each in sprites(scene) if each.name == "B"))
     checked = 0
-    for step in range(0, scene.steps, 20):
+    for step in range(0, board.scene.steps, 20):
         x, y, _ = board.actual.paths["B"][step]
         if x > 60:
             rows, columns = np.nonzero(np.abs(frames[step][1] - np.array(fill)).sum(axis=2) < 60)
@@ -85,7 +85,7 @@ def test_plots_hold_their_data(data, study_scenes, tmp_path):
     fitted = propter.fit(study_scenes, data / "language-2020" / "responses.csv")
     points = np.vstack([bars[0].get_xydata() for bars in fitted.plot().axes[0].containers])
     assert np.corrcoef(points.T)[0, 1] == pytest.approx(fitted.r)
-    assert sum(axes.get_visible() for axes in fitted.plot("bars").axes) == 30
+    assert sum(axes.get_visible() for axes in fitted.plot("bars").axes) == len(fitted.rows()) // 4
 
     ranking = propter.rank("jam-1")
     widths = [bar.get_width() for bar in ranking.plot().axes[0].patches]

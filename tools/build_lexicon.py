@@ -50,7 +50,7 @@ def main(folder, cache=None):
 
     mixture = Mixture.fit(bare.select(forms).to_numpy().astype(float), 2)
     rows = pl.concat([bare, phrasal]).sort("verb")
-    likeliest = mixture.classes(rows.select(forms).to_numpy().astype(float)).argmax(axis=1)
+    likeliest = mixture.majorities(rows.select(forms).to_numpy().astype(float)).argmax(axis=1)
     rows.with_columns(pl.Series("class", CLASSES[2]).gather(likeliest)).write_csv(COUNTS)
     about = {
         "corpus": "English Europarl 1996-2011, which is parliamentary speech and not all English",

@@ -13,10 +13,15 @@ Settle = Callable[[Removal], tuple[bool, Collection[str]]]
 
 
 class Alternatives(NamedTuple):
-    """`complete` is false if the search ran out of runs, so that some may be missing."""
+    """`complete` is false if the search ran out of runs, so that some may be missing.
+
+    `shared` are needed whichever of the rest acts, as oxygen is for any spark. They are no
+    alternatives to those.
+    """
 
     names: frozenset[str]
     complete: bool = True
+    shared: frozenset[str] = frozenset()
 
 
 class _OutOfRuns(Exception):

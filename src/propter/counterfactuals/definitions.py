@@ -36,7 +36,8 @@ class Facts:
         return cls(world, bool(actual.outcome[0]), actual.detail, world.alternatives())
 
     def rivals(self, candidate: str) -> frozenset[str]:
-        return self.alternatives.names - {candidate}
+        names, _, shared = self.alternatives
+        return (names if candidate in shared else names - shared) - {candidate}
 
 
 class Sampler:

@@ -251,6 +251,6 @@ def _summarise(
             facts.outcome,
             {name: values[name] for name in settings.names},
             {name: errors[name] for name in settings.names if name in errors},
-            tuple(name for name in alternatives if name != candidate),
+            tuple(filter(facts.rivals(candidate).__contains__, alternatives)),
             facts.alternatives.complete,
         )

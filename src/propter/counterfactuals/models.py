@@ -11,6 +11,7 @@ from propter.counterfactuals.model_links import deciding_roots, has_happened, li
 from propter.counterfactuals.world import FEATURES, Draws, Runs, World
 from propter.models.sampling import draw_states, to_flags, to_mask
 from propter.models.structure import Masks, Node, Structure
+from propter.pertinence.but_for import failures
 from propter.pertinence.halpern import parts_of_causes
 from propter.phrases.clauses import Clause, Mention
 from propter.phrases.labels import read_label
@@ -76,18 +77,18 @@ class ModelWorld(World):
         )
         return draw_states(shares / shares.sum(), len(draws.samples), rng)
 
-    def _doubts_all(self, draws: Draws) -> bool:
+    def _is_doubted(self, draws: Draws) -> bool:
         """Doubt about only some roots could change the outcome by itself, so it is all or none."""
-        return draws.unsure is None or (
-            len(draws.unsure) + len(self.removed) > len(self.roots) and len(self.removed) == 1
+        covers_all = draws.unsure is None or len(draws.unsure) >= len(self.roots)
+        return (
+            bool(draws.noise) and len(self.removed) == 1 and draws.need != "faithful" and covers_all
         )
 
     def run(self, draws: Draws) -> Runs:
         structure, count = self.structure, len(draws.samples)
         forced: dict[int, Masks] = {}
-        if draws.noise and self.removed:
-            doubts = _doubts(structure, draws.samples, draws.seed, draws.noise)
-            forced |= doubts if self._doubts_all(draws) else {}
+        if self._is_doubted(draws):
+            forced |= _doubts(structure, draws.samples, draws.seed, draws.noise)
         relevant = structure.children
         forced |= {
             i: self._other_states(i, draws)
@@ -111,8 +112,9 @@ class ModelWorld(World):
         return outcome, [name for name in present if self.roots[name] in self.structure.children]
 
     def alternatives(self) -> Alternatives:
-        names = (self.structure.nodes[index].name for index in deciding_roots(self.structure))
-        return Alternatives(frozenset(names))
+        nodes, deciding = self.structure.nodes, deciding_roots(self.structure)
+        needed = frozenset(nodes[index].name for index, _ in failures(self.structure, deciding))
+        return Alternatives(frozenset(nodes[index].name for index in deciding), shared=needed)
 
     def causal_structure(self) -> Structure:
         return self.structure

@@ -6,7 +6,13 @@ from dataclasses import replace
 
 from propter import defaults, progress
 from propter.counterfactuals.definitions import CORE
-from propter.counterfactuals.measure import CUT_SHORT, Aspects, measure, require_candidates
+from propter.counterfactuals.measure import (
+    CUT_SHORT,
+    Aspects,
+    Settings,
+    measure,
+    require_candidates,
+)
 from propter.counterfactuals.sources import WorldSource, load_worlds
 from propter.counterfactuals.world import World
 from propter.explanation.reasons import each_enough, reasons, why_not
@@ -44,14 +50,23 @@ def explain(
     worlds, explanations = load_worlds(scenes, scene, effect, evidence), []
     require_candidates(worlds, [candidate] if candidate else [])
     measured = measure(worlds, settings, workers)
+    idle = _word_for_no_part(voice, settings)
     with progress.task("Choosing causes and words", len(worlds)) as task:
         for world, own in zip(worlds, measured, strict=True):
-            explanations.append(_explain(world, own, voice, candidate, seed))
+            explanations.append(_explain(world, own, voice, idle, candidate, seed))
             task.done += 1
     return Explanations(tuple(explanations), seed)
 
 
-def _cause(world: World, aspects: Aspects, speaker: Speaker, shares: Sequence[float]) -> Cause:
+def _word_for_no_part(speaker: Speaker, settings: Settings) -> str:
+    """A lexicon does not say which word is its "made no difference", so the speaker is asked."""
+    nothing = Aspects("", 0, "", True, dict.fromkeys(settings.names, 0.0), {}, (), True)
+    return speaker.words[int(speaker.reason(speaker.meanings([nothing])).speakers[-1].argmax())]
+
+
+def _cause(
+    world: World, aspects: Aspects, speaker: Speaker, idle: str, shares: Sequence[float]
+) -> Cause:
     words = dict(zip(speaker.words, shares, strict=True))
     word, mention = max(words, key=words.__getitem__), world.mention(aspects.candidate)
     entry = speaker.lexicon.words[word]
@@ -59,17 +74,28 @@ def _cause(world: World, aspects: Aspects, speaker: Speaker, shares: Sequence[fl
     if aspects.outcome and aspects.values["direct"] and mention.agent and world.effect.causative:
         template = entry.says_directly or template
     sentence = as_sentence(fill(template or f"{{cause}}: {word}", mention, world.effect))
-    return Cause(aspects.candidate, sentence, word, words, tuple(reasons(world, aspects)), aspects)
+    matters = (aspects.is_decisive or aspects.how >= 0.5) and (
+        word != idle or aspects.whether > 0.9
+    )
+    why = tuple(reasons(world, aspects))
+    return Cause(aspects.candidate, sentence, word, words, why, aspects, matters)
 
 
 def _in_order(world: World, causes: list[Cause], seed: int) -> list[Cause]:
-    """What decided the outcome, then what shaped it, then the rest. Pertinence orders each."""
+    """What decided the outcome, then what shaped it, then the rest. Pertinence orders each.
+
+    Among the first, what only stood aside or cleared the way comes last, unless it was unusual.
+    """
+    unusual = set[str]()
 
     def tier(cause: Cause) -> int:
-        return cause.matters + cause.aspects.is_decisive
+        stands_out = cause.aspects.how >= 0.5 or cause.candidate in unusual
+        return cause.matters * (1 + cause.aspects.is_decisive * (1 + stands_out))
 
     mentioned = [cause.candidate for cause in causes if cause.matters]
     if len(mentioned) > 1 and (structure := world.causal_structure()):
+        nodes = (structure.nodes[structure.index[name]] for name in mentioned)
+        unusual.update(node.name for node in nodes if node.prior[node.actual] < max(node.prior))
         scorer = Scorer(structure, [structure.index[name] for name in mentioned], seed=seed)
         scores = dict(zip(mentioned, scorer.scores("default")[0].tolist(), strict=True))
         causes = [replace(cause, pertinence=scores.get(cause.candidate)) for cause in causes]
@@ -77,19 +103,24 @@ def _in_order(world: World, causes: list[Cause], seed: int) -> list[Cause]:
     def order(cause: Cause) -> tuple[float, ...]:
         score, own = cause.pertinence or 0.0, cause.aspects
         strength = own.decisiveness * (4 + own.how + own.moving) + own.how
-        return -tier(cause), 0 if math.isnan(score) else -round(score, 9), -strength
+        return -tier(cause), 0 if math.isnan(score) else -round(score, 9), -round(strength, 1)
 
     return sorted(causes, key=order)
 
 
 def _explain(
-    world: World, candidates: Sequence[Aspects], speaker: Speaker, named: str | None, seed: int
+    world: World,
+    candidates: Sequence[Aspects],
+    speaker: Speaker,
+    idle: str,
+    named: str | None,
+    seed: int,
 ) -> Explanation:
     choices = (
         speaker.reason(speaker.meanings(candidates)).speakers[-1].tolist() if candidates else []
     )
     causes = [
-        _cause(world, each, speaker, shares)
+        _cause(world, each, speaker, idle, shares)
         for each, shares in zip(candidates, choices, strict=True)
     ]
     causes = _in_order(world, causes, seed)

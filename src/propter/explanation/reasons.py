@@ -88,6 +88,8 @@ def why_not(world: World, causes: Sequence[Cause], candidate: str) -> str:
             f"{lead}: it shaped only how things went, while {best} decided the outcome"
         )
     own, theirs = named.pertinence, top.pertinence
+    if named.aspects.how < 0.5 <= top.aspects.how and not (own or 0) < (theirs or 0):
+        return as_sentence(f"{lead}: it is outranked by {best}, which produced the outcome")
     if own is None or theirs is None or not own < theirs - 1e-9:
         return as_sentence(f"{mention.phrase} is about as good an answer as {best}")
     structure = world.causal_structure()

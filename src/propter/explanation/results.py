@@ -17,7 +17,8 @@ _MOST_SHOWN = 12
 class Cause:
     """`words` gives the probability that a person picks each word; `word` is the likeliest.
 
-    `pertinence` is the default measure's score, where several candidates had to be ranked.
+    It `matters` if it decided or shaped the outcome, and is worded so. `pertinence` is the default
+    measure's score, where several such had to be ranked.
     """
 
     candidate: str
@@ -26,11 +27,8 @@ class Cause:
     words: dict[str, float]
     reasons: tuple[str, ...]
     aspects: Aspects
+    matters: bool
     pertinence: float | None = None
-
-    @property
-    def matters(self) -> bool:
-        return self.aspects.is_decisive or self.aspects.how >= 0.5
 
     def __str__(self) -> str:
         likely = sorted(self.words.items(), key=lambda item: -item[1])

@@ -13,6 +13,8 @@ from propter.verbs.lexicon import intransitive_share
 
 _DETERMINERS = {"a", "an", "the", "my", "our", "your", "his", "her", "its", "their", "no", "some"}
 _DETERMINERS |= {"this", "that", "these", "those", "each", "every", "any", "all", "both", "two"}
+_DETERMINERS |= {"half", "most", "much", "many", "several", "another", "one", "three"}
+_NEED_NO_ARTICLE = {"gravity", "friction", "nature", "fate", "luck"}
 _PRONOUNS = {"i", "we", "you", "he", "she", "it", "they", "someone", "somebody", "nobody"}
 _LINKS = {"in", "on", "at", "by", "of", "to", "for", "with", "from", "into", "and", "or", "not"}
 _BE = {"is", "are", "was", "were", "am"}
@@ -33,7 +35,7 @@ def with_article(phrase: str) -> str:
     """
     first, space, rest = phrase.partition(" ")
     word = first.lower().removesuffix("'s")
-    if word in _DETERMINERS | _PRONOUNS:
+    if word in _DETERMINERS | _PRONOUNS or phrase.lower() in _NEED_NO_ARTICLE:
         return (
             phrase
             if first == "I" or (first == "A" and not rest[:1].islower())

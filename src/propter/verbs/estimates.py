@@ -50,6 +50,6 @@ def estimated(
     ]
 
 
-def by_mixture(mixture: "Mixture", names: Sequence[str], uses: Array) -> list[Verb]:
+def by_mixture(mixture: "Mixture", names: Sequence[str], uses: Array, classes: Array) -> list[Verb]:
     totals = uses.sum(axis=1).round().astype(np.int64).tolist()
-    return estimated(names, mixture.classes(uses), mixture.rates(uses).tolist(), totals)
+    return estimated(names, classes, mixture.rates(uses).tolist(), totals)

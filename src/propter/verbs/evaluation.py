@@ -104,7 +104,11 @@ def evaluate(
 ) -> Evaluation:
     """`cuts` names the last verb of each class but the last. By default they split evenly."""
     known = {frozenset(members(each.verb)): each for each in verbs if each.uses}
-    found = {name: known[key] for name in scale if (key := frozenset(members(name))) in known}
+    found = {
+        name: own
+        for name in scale  # a bare verb's counts take in its particle verbs
+        if (own := known.get(frozenset(members(name))) or known.get(frozenset(name.split()[:1])))
+    }
     if len(found) <= size:
         raise InputError("Too few of the scale's verbs have counts. Count them with --verbs.")
     if not cuts:

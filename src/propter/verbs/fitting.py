@@ -115,7 +115,8 @@ def fit(
         # Each language has an equal say in a use, which stays one use.
         uses = table @ np.eye(len(FORMS))[cells].mean(axis=1)
         uses = uses if uses[:, REFLEXIVE].any() else uses[:, :REFLEXIVE]
-        verbs = by_mixture(Mixture.fit(uses, classes), counts.verbs, uses)
+        mixture = Mixture.fit(uses, classes)
+        verbs = by_mixture(mixture, counts.verbs, uses, mixture.classes(uses))
         supported, support = class_support(uses)
     marked = counts.alternating
     verbs = [

@@ -88,7 +88,8 @@ def show(verbs: str | Iterable[str]) -> Entries:
     )
     counts = counts.reshape(-1, len(forms))
     mixture = Mixture(np.array(about()["weights"]), np.array(about()["shapes"]))
-    scored = by_mixture(mixture, names, counts)
+    # Over all verbs, the mixture's own classes mostly set apart those that take no object.
+    scored = by_mixture(mixture, names, counts, mixture.majorities(counts))
     return Entries(
         tuple(
             replace(each, alternates=alternates(each.verb)) if own else Verb(each.verb)

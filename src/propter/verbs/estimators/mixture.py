@@ -101,11 +101,21 @@ class Mixture:
     def classes(self, uses: Array) -> Array:
         return _Counts(uses).posterior(self.weights, self.shapes)[0].T
 
+    def _posteriors(self, uses: Array) -> tuple[Array, Array, Array]:
+        """Verb x class: its membership, and the shapes of its rate of implying a causer."""
+        shapes = uses[:, None] + self.shapes
+        alone = shapes[..., ANTICAUSATIVE]
+        return self.classes(uses), shapes.sum(axis=-1) - alone, alone
+
+    def majorities(self, uses: Array) -> Array:
+        """Verb x 2: the chance that under half of its uses imply a causer, or over half."""
+        members, caused, alone = self._posteriors(uses)
+        under = np.clip((members * betainc(caused, alone, 0.5)).sum(axis=1), 0, 1)
+        return np.column_stack([under, 1 - under])
+
     def rates(self, uses: Array) -> Array:
         """Verb x (mean, low, high): the chance that a use implies a causer, with a 95% interval."""
-        members, shapes = self.classes(uses), uses[:, None] + self.shapes
-        alone = shapes[..., ANTICAUSATIVE]
-        caused = shapes.sum(axis=-1) - alone
+        members, caused, alone = self._posteriors(uses)
         edge, width = np.zeros((2, len(uses), 1)), 1.0
         for _ in range(16):  # bisection
             width /= 2

@@ -107,6 +107,12 @@ function showStage(stage, cause) {
   seek(state.frame);
 }
 
+// A large graph scrolls, and only its own box should move.
+function centre(svg, graph, node) {
+  const [box, scale] = [svg.parentElement, svg.clientWidth / graph.size[0]];
+  box.scrollTo(node.x * scale - box.clientWidth / 2, node.y * scale - box.clientHeight / 2);
+}
+
 function showGraph(graph, cause) {
   const svg = byId("graph");
   const [width, height] = graph.nodeSize;
@@ -129,6 +135,7 @@ function showGraph(graph, cause) {
   }
   for (const node of graph.nodes) {
     const group = add(svg, "g", { transform: `translate(${node.x} ${node.y})`, "text-anchor": "middle", "font-size": 13 });
+    if (node.name === cause?.candidate) centre(svg, graph, node);
     add(group, "title", {}, node.label ? `${node.name}: ${node.label}` : node.name);
     const chosen = cause?.candidate === node.name;
     add(group, "rect", {

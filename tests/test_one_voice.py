@@ -1,0 +1,142 @@
+import csv
+import subprocess
+import sys
+
+import pytest
+from random_models import RandomModel
+from vignettes import vignette_models
+
+import propter
+from propter.phrases.labels import read_label
+from propter.studies.replications.jam_story import QUESTIONS
+
+TWINS = ["launch", "chain", "preemption", "overdetermination", "double-prevention", "bystander"]
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_a_scene_and_its_twin_agree(name):
+    scene, twin = (propter.explain(each)[0].causes for each in (name, f"{name}-twin"))
+    assert (scene[0].candidate, scene[0].word) == (twin[0].candidate, twin[0].word)
+
+
+def double_prevention(preventer=0.5):
+    roots = {"PC": 0.5, "PP": preventer, "DP": 0.5}
+    variables = {name: {"value": 1, "prior": prior} for name, prior in roots.items()}
+    variables |= {"stopped": "PP and not DP", "E": "PC and not stopped"}
+    return {"effect": "E", "variables": variables}
+
+
+def test_the_productive_cause_outranks_the_double_preventer_as_for_people(data):
+    with (data / "oneill-double-prevention" / "means.csv").open() as file:
+        base = {
+            r["factor"]: float(r["mean"]) for r in csv.DictReader(file) if r["condition"] == "base"
+        }
+    people = ["PC", "DP"] if base["productive_factor"] > base["double_preventer"] else ["DP", "PC"]
+    causes = propter.explain(double_prevention())[0].causes
+    assert [each.candidate for each in causes[:2]] == people
+    assert [each.word for each in causes] == ["caused", "enabled", "no_difference"]
+
+
+def test_only_parts_of_actual_causes_are_said_to_cause(data):
+    models = [*vignette_models(data).values(), *(RandomModel(seed).source for seed in range(150))]
+    said = 0
+    for model in models:
+        named = {c.candidate for c in propter.explain(model)[0].causes if c.word == "caused"}
+        assert named <= propter.causes(model).responsibility.keys()
+        said += len(named)
+    assert said > 40
+
+
+@pytest.mark.parametrize(
+    ("vignette", "sentence"),
+    [
+        ("rock_bottle", "Suzy's throwing caused the bottle to shatter."),
+        ("loader", "C's loading and shooting caused D to die."),
+        ("engineer1", "The train arrived."),
+        ("monday_treatment", "The treatment on Monday prevented Billy from being sick."),
+    ],
+)
+def test_vignettes_read_naturally(data, vignette, sentence):
+    assert propter.explain(vignette_models(data)[vignette])[0].sentence == sentence
+
+
+@pytest.mark.parametrize("question", QUESTIONS.values(), ids=list(QUESTIONS))
+def test_the_jam_storys_answer_is_an_actual_cause(question):
+    model = f"jam-{question.passage}"
+    top = propter.explain(model, effect=question.effect)[0].causes[0]
+    assert propter.check(model, top.candidate, effect=question.effect).is_cause
+
+
+@pytest.mark.parametrize(
+    ("label", "statement"),
+    [
+        ("Target falls over", "the target fell over"),
+        ("the train brakes failed", "the train brakes failed"),
+        ("Wall stops ball", "the wall stopped ball"),
+        ("Target destroyed", "the target was destroyed"),
+        ("the fish die", "the fish died"),
+        ("April showers", "April showers happened"),
+    ],
+)
+def test_labels_are_read_as_clauses(label, statement):
+    assert read_label(label).statement() == statement
+
+
+def with_outcome(verb, patient, equation="suzy", **more):
+    variables = {"suzy": {"value": 1, "label": "Suzy threw a rock"}, **more, "done": equation}
+    return {"effect": "done", "outcome": {"verb": verb, "patient": patient}, "variables": variables}
+
+
+FALLS = {"ladder": {"equation": "suzy", "label": "the ladder fell"}}
+
+
+@pytest.mark.parametrize(
+    ("model", "sentence"),
+    [
+        (with_outcome("break", "the window"), "Suzy broke the window."),
+        (with_outcome("wake up", "the baby"), "Suzy woke the baby up."),
+        (with_outcome("destroy", "the vase"), "Suzy destroyed the vase."),
+        (with_outcome("bloom", "the roses"), "Suzy's throwing a rock caused the roses to bloom."),
+        (
+            with_outcome("break", "the window", "ladder", **FALLS),
+            "Suzy's throwing a rock caused the window to break.",
+        ),
+        (with_outcome("melt", "the ice", "suzy or not suzy"), "The ice melted."),
+        (with_outcome("close", "the door", "suzy or not suzy"), "The door was closed."),
+    ],
+)
+def test_the_verb_shapes_the_sentence(model, sentence):
+    assert propter.explain(model)[0].sentence == sentence
+
+
+def test_scenes_have_joint_causes():
+    assert [each.variables for each in propter.causes("overdetermination")] == [("A", "D")]
+    assert propter.explain("overdetermination")[0].notes == (
+        "A and D each would have been enough.",
+    )
+
+
+@pytest.mark.parametrize("unusual", ["A", "D"])
+def test_the_unusual_object_is_mentioned_first(unusual):
+    (scene,) = propter.design("whether>0.9, D.whether>0.9", count=1, budget=300, workers=1)
+    keys = scene.model_dump(exclude_defaults=True)
+    keys["balls"][unusual]["prior"] = 0.05
+    assert propter.explain(keys)[0].causes[0].candidate == unusual
+
+
+@pytest.mark.parametrize(
+    ("world", "candidate", "reason"),
+    [
+        ("preemption", "D", "preempted by A"),
+        ("preemption-twin", "D", "preempted by A's rolling in"),
+        ("oxygen", "oxygen", "outranked by a camper's dropping a match"),
+        ("bystander", "D", "played no part"),
+    ],
+)
+def test_why_not(world, candidate, reason):
+    assert reason in propter.explain(world, candidate=candidate)[0].why_not
+
+
+def test_a_model_is_explained_without_numba():
+    code = "import propter, sys; propter.explain('jam-2'); sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

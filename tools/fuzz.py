@@ -1,0 +1,140 @@
+"""Feed a reader damaged files. Anything but a result or an `InputError` is printed, and fails.
+
+python tools/fuzz.py READER SECONDS [SEED]
+"""
+
+import json
+import random
+import re
+import sys
+import tempfile
+import time
+import traceback
+from pathlib import Path
+
+import propter
+from propter import formulas
+from propter.phrases.labels import read_label
+from propter.physics.lab import to_trial
+from propter.stimuli.wishes import Wish
+from propter.verbs.corpus.alignment import read_links
+from propter.verbs.corpus.pieces import Segment
+
+PACKAGE = Path(propter.__file__).parent
+SPLICES = [
+    *"\0\t\n\r ,;:#'\"`-+*/\\=<>()[]{}&|!%_.0\u00e9\ufeff\u2028\u00b2",
+    *[
+        "nan",
+        ".inf",
+        "1e999",
+        "-1",
+        "9" * 30,
+        "1e-320",
+        "null",
+        "true",
+        "[]",
+        "{}",
+        "---\n",
+        "\n\n",
+    ],
+    *["&a ", "*a", "<<: ", "!!binary ", "? ", " and ", "not ", " if ", " else ", " in ", "1-2"],
+]
+TREE = (
+    "# text = Ann broke it\n1\tAnn\tAnn\tPROPN\t_\t_\t2\tnsubj\t_\t_\n"
+    "2-3\tbroke\t_\t_\t_\t_\t_\t_\t_\t_\n2\tbroke\tbreak\tVERB\tVBD\tMood=Ind\t0\troot\t_\t_\n"
+    "3\tit\tit\tPRON\t_\t_\t2\tobj\t_\t_\n3.1\tx\tx\tX\t_\t_\t_\t_\t_\t_\n\n"
+)
+RATINGS = "participant,question,candidate,rating\n" + "".join(
+    f"{n},enters,{name},{n + len(name) % 3}\n" for n in (1, 2) for name in ("greedy", "stored")
+)
+COUNTS = "verb,causative,anticausative,passive\nmelt,5,42,2\nfill,254,17,156\nrise/raise,9,9,0\n"
+
+
+def texts(folder):
+    return [path.read_text() for path in sorted((PACKAGE / folder).glob("*.yaml"))]
+
+
+def read_phrase(path):
+    text = path.read_text(errors="replace")
+    if clause := read_label(text):
+        clause.event(), clause.statement(happened=False), clause.otherwise()
+    try:
+        read_links(Segment("links", 1, text), (5, 5))
+    finally:
+        formulas.parse(text)
+        Wish.of(text, "A", ["how", "whether"])
+
+
+def scene_cases():
+    trials = json.dumps([to_trial(propter.load_scenes("chain")[0], 0)])
+    cases = [(".json", trials), *((".yaml", each) for each in texts("physics/gallery"))]
+    return [(*case, propter.simulate) for case in cases]
+
+
+def model_cases():
+    def explain(path):
+        return str(propter.explain(path, samples=8, workers=1))
+
+    def speak(path):
+        return propter.explain("oxygen", speaker=path, samples=8, workers=1)
+
+    return [
+        *((".yaml", each, explain) for each in texts("models/gallery")),
+        *((".yaml", each, speak) for each in texts("language/lexicons")),
+    ]
+
+
+READERS = {
+    "scenes": scene_cases,
+    "models": model_cases,
+    "tables": lambda: [
+        (".csv", RATINGS, lambda path: propter.score("jam-1", path, measure="likelihood")),
+        (".csv", COUNTS, propter.verbs.fit),
+    ],
+    "corpora": lambda: [
+        (".conllu", TREE * 2, lambda path: propter.verbs.count(path, concordance=True))
+    ],
+    "phrases": lambda: [
+        (".txt", text, read_phrase)
+        for text in (
+            "how > 0.9 and not (whether or `D.how` * 2 >= min(1, how)) if how in (1, 2) else -1",
+            "0-0 1-2 3-4",
+            "Suzy's brother has not thrown a rock, and left",
+        )
+    ],
+}
+
+
+def damaged(rng, text):
+    parts = re.findall(r"[\w.]+|.", text, re.DOTALL)
+    for _ in range(rng.choice([1, 1, 2, 5])):
+        at = rng.randrange(len(parts) + 1)
+        new = [rng.choice(SPLICES), rng.choice([*parts, ""]), "", rng.choice(SPLICES) * 70]
+        parts[at : at + rng.choice([0, 1, 1, 4])] = rng.choices(new, [5, 5, 2, 0.2])
+    content = "".join(parts).encode(rng.choices(["utf-8", "utf-16"], [30, 1])[0])
+    return content[: rng.randrange(len(content) + 1)] if rng.random() < 0.05 else content
+
+
+def main(reader, seconds, seed="0"):
+    rng, cases, faults, tried = random.Random(seed), READERS[reader](), set(), 0
+    deadline = time.monotonic() + float(seconds)
+    with tempfile.TemporaryDirectory() as folder:
+        while time.monotonic() < deadline:
+            extension, text, read = rng.choice(cases)
+            path, tried = Path(folder, f"input{extension}"), tried + 1
+            path.write_bytes(content := damaged(rng, text))
+            try:
+                read(path)
+            except propter.InputError:
+                pass
+            except Exception as error:
+                place = traceback.extract_tb(error.__traceback__)[-1]
+                if (place.filename, place.lineno) not in faults:
+                    faults.add((place.filename, place.lineno))
+                    print(content, *traceback.format_exception(error, limit=-3), sep="\n")
+    print(f"{reader}: {tried:,} inputs, {len(faults)} faults")
+    return bool(faults)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
