@@ -107,7 +107,7 @@ def main():
         path = Path(folder, "model.json")
         for count in (20, 1000, 10_000):
             path.write_text(json.dumps(layered(count, seed=3)))
-            for name in ("causes", "rank"):
+            for name in ("causes", "rank", "explain"):
                 show(f"`{name}`, {count:,} variables", name, path, repeats=1)
         path.write_text(json.dumps(chain(8000)))
         show("`check`, a chain of 8,000", "check", path, "n0")

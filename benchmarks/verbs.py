@@ -51,6 +51,7 @@ def main():
                 "verbs",
                 "count",
                 path,
+                repeats=1,
             )
         counts = data("europarl-en-parsed/counts.tsv")
         show("`verbs fit`, 300 verbs", "verbs", "fit", counts)

@@ -5,6 +5,7 @@ from pysat.solvers import Solver
 from propter.models.circuit import TRUE
 from propter.models.structure import Node, Structure, exactly_one, gate_clauses
 
+_EFFORT, _A_CONFLICTS_EFFORT = 6_000_000, 300  # in propagations
 _NOTHING = (0, "none", "nothing", "no", "off", "absent", "false")
 
 
@@ -38,10 +39,11 @@ def linked_nodes(structure: Structure) -> dict[int, set[int]]:
     return links
 
 
-def deciding_roots(structure: Structure) -> list[int]:
+def deciding_roots(structure: Structure) -> tuple[list[int], bool]:
     """The roots that, for some values of the others, give the effect as they are and not otherwise.
 
     Two copies of the model agree on every root but one, and the effect holds in only the first.
+    Roots that the search has no effort left for are included, and the flag is then false.
     """
     nodes, size = structure.nodes, structure.size
     clauses, top = [[TRUE]], size
@@ -65,7 +67,13 @@ def deciding_roots(structure: Structure) -> list[int]:
         clauses += ([flag, -holds, twin(holds)] for holds in nodes[index].holds)
         clauses += ([-flag, nodes[index].as_actual], [-flag, -twin(nodes[index].as_actual)])
     if not roots:
-        return []
+        return [], True
     clauses += exactly_one(list(differs.values()), 2 * top + len(roots))[0]
     with Solver(name="glucose4", bootstrap_with=clauses) as solver:
-        return [index for index, flag in differs.items() if solver.solve([flag])]
+        verdicts = {}
+        for index in reversed(roots):
+            spent = solver.accum_stats()
+            left = _EFFORT - spent["propagations"] - _A_CONFLICTS_EFFORT * spent["conflicts"]
+            solver.conf_budget(max(left // _A_CONFLICTS_EFFORT // 4, 1))
+            verdicts[index] = solver.solve_limited([differs[index]]) if left > size else None
+    return [index for index in roots if verdicts[index] is not False], None not in verdicts.values()

@@ -52,11 +52,9 @@ class ModelWorld(World):
 
         self.links = linked_nodes(structure)
         asked = sorted(self.roots.values(), key=lambda index: index not in self.links)
-        parts, undecided = parts_of_causes(structure, asked, _EFFORT)
+        parts = parts_of_causes(structure, asked, _EFFORT)[0]
         self.acting = parts.intersection(self.links)
-        self.idle = {
-            name for name, i in self.roots.items() if i not in parts and i not in undecided
-        }
+        self.idle = {name for name, index in self.roots.items() if index not in parts}
         self.novelties = [
             literal
             for node in (nodes[index] for index in structure.relevant[:-1])
@@ -66,11 +64,13 @@ class ModelWorld(World):
 
     def _other_states(self, index: int, draws: Draws) -> Masks:
         node, everyone = self.structure.nodes[index], 2 ** len(draws.samples) - 1
+        if len(node.values) == 2:
+            return [everyone * node.actual, everyone * (1 - node.actual)]
         # Taking away something that happened means that it does not happen, where it can fail to.
         if has_happened(node, node.actual) and (absent := _absent_state(node)) is not None:
             return [everyone * (state == absent) for state in range(len(node.values))]
         shares = (np.array(node.prior) + 1e-9) * (np.arange(len(node.values)) != node.actual)
-        if len(shares) <= 2 or not draws.noise:
+        if len(shares) < 2 or not draws.noise:
             return [everyone * (state == int(shares.argmax())) for state in range(len(shares))]
         rng = np.random.default_rng(
             [draws.seed, draws.samples.start, zlib.crc32(node.name.encode())]
@@ -86,20 +86,14 @@ class ModelWorld(World):
 
     def run(self, draws: Draws) -> Runs:
         structure, count = self.structure, len(draws.samples)
-        forced: dict[int, Masks] = {}
-        if self._is_doubted(draws):
-            forced |= _doubts(structure, draws.samples, draws.seed, draws.noise)
-        relevant = structure.children
-        forced |= {
-            i: self._other_states(i, draws)
-            for i in map(self.roots.__getitem__, self.removed)
-            if i in relevant
-        }
-        bits = structure.run(structure.blank(2**count - 1), forced)
-        # What is no part of an actual cause could have sufficed only in some other way.
-        novel = (2**count - 1) * (
-            draws.need == "faithful" and bool(self.idle & (draws.unsure or set()))
-        )
+        if draws.need == "faithful" and not self.idle.isdisjoint(draws.unsure or ()):
+            # What is no part of an actual cause could have sufficed only in some other way.
+            return Runs(np.zeros(count, bool), faithful=np.zeros(count, bool))
+        doubt = draws.noise * self._is_doubted(draws)
+        removed = (self.roots[name] for name in self.removed)
+        forced = {i: self._other_states(i, draws) for i in removed if i in structure.children}
+        unchanged = _doubted_run(structure, draws.samples, draws.seed * bool(doubt), doubt)
+        bits, novel = structure.rerun(unchanged, forced), 0
         for literal in self.novelties if draws.need == "faithful" else ():
             novel |= bits[literal]
         outcome = to_flags(bits[self.outcome_literal], count)
@@ -112,9 +106,9 @@ class ModelWorld(World):
         return outcome, [name for name in present if self.roots[name] in self.structure.children]
 
     def alternatives(self) -> Alternatives:
-        nodes, deciding = self.structure.nodes, deciding_roots(self.structure)
+        nodes, (deciding, complete) = self.structure.nodes, deciding_roots(self.structure)
         needed = frozenset(nodes[index].name for index, _ in failures(self.structure, deciding))
-        return Alternatives(frozenset(nodes[index].name for index in deciding), shared=needed)
+        return Alternatives(frozenset(nodes[index].name for index in deciding), complete, needed)
 
     def causal_structure(self) -> Structure:
         return self.structure
@@ -164,16 +158,17 @@ def _is_new_event(node: Node, state: int) -> bool:
 
 
 @lru_cache(maxsize=8)
-def _doubts(structure: Structure, samples: range, seed: int, noise: float) -> dict[int, Masks]:
-    """Some roots drawn anew from their priors, in the samples where the effect survives that.
+def _doubted_run(structure: Structure, samples: range, seed: int, noise: float) -> list[int]:
+    """A run with some roots drawn anew from their priors, wherever the effect survives that.
 
     So doubt alone never changes the outcome, and an irrelevant candidate scores exactly 0.
     """
     rng, count = np.random.default_rng([seed, samples.start]), len(samples)
     drawn = {}
     for index in structure.relevant:
-        if (node := structure.nodes[index]).is_root:
+        if (node := structure.nodes[index]).is_root and noise:
             doubted = to_mask(rng.random(count) < _DOUBT_A_DEGREE * noise)
             drawn[index] = [mask & doubted for mask in draw_states(node.prior, count, rng)]
     survives = structure.effect_holds(structure.run(structure.blank(2**count - 1), drawn))
-    return {index: [mask & survives for mask in masks] for index, masks in drawn.items()}
+    kept = {index: [mask & survives for mask in masks] for index, masks in drawn.items()}
+    return structure.run(structure.blank(2**count - 1), kept)

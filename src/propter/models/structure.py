@@ -1,6 +1,7 @@
 """A checked, compiled model, and running it for many samples at once as the bits of integers."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import heapq
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -153,6 +154,29 @@ class Structure:
             for literal, mask in zip(node.holds, masks, strict=True):
                 bits[literal], bits[-literal] = mask, everyone ^ mask
         return bits
+
+    def rerun(self, bits: list[int], forced: Mapping[int, Masks]) -> list[int]:
+        """As `run`, on a copy of an earlier run's bits. It goes only as far as anything differs."""
+        bits, rank = bits.copy(), self._rank
+
+        def reached() -> Iterator[int]:
+            seen = set(forced)
+            waiting = sorted(rank[index] for index in seen)
+            while waiting:
+                index = self.relevant[heapq.heappop(waiting)]
+                holds = self.nodes[index].holds
+                before = [bits[literal] for literal in holds]
+                yield index
+                if before != [bits[literal] for literal in holds]:
+                    for child in set(self.children[index]) - seen:
+                        seen.add(child)
+                        heapq.heappush(waiting, rank[child])
+
+        return self.run(bits, forced, only=reached())
+
+    @cached_property
+    def _rank(self) -> dict[int, int]:
+        return {index: place for place, index in enumerate(self.relevant)}
 
     def effect_holds(self, bits: Sequence[int]) -> int:
         return bits[self.nodes[self.effect].as_actual]

@@ -43,10 +43,9 @@ class _Trees:
 
     def test(self, rows: Indices, condition: pl.Expr) -> NDArray[np.bool_]:
         found, result = rows != self.none, np.zeros(len(rows), bool)
-        columns = set(condition.meta.root_names())
-        result[found] = (
-            self.tokens.select(columns)[rows[found]].select(condition.fill_null(False)).to_series()
-        )
+        if found.any():
+            columns = [self.tokens[name][rows[found]] for name in set(condition.meta.root_names())]
+            result[found] = pl.DataFrame(columns).select(condition.fill_null(False)).to_series()
         return result
 
     @cached_property

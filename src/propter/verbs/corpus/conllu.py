@@ -63,15 +63,13 @@ def _columns(text: str) -> pl.DataFrame | None:
     is_blank = pl.all_horizontal(pl.col("id", "form", "misc").is_null())
     if not others.select((is_blank | pl.col("id").str.contains(_NOT_A_WORD)).all()).item():
         return None
-    words = rows.filter(pl.col("number").is_not_null())
+    words = rows.drop("deps").filter(pl.col("number").is_not_null()).rechunk()
     heads = words["head"].cast(pl.Int32, strict=False)
     if heads.has_nulls() and words["head"].filter(heads.is_null()).ne_missing("_").any():
         return None
     if words["misc"].has_nulls():
         return None
-    return words.drop("deps", "misc", "number").with_columns(
-        id=words["number"], head=heads.fill_null(0)
-    )
+    return words.drop("misc", "number").with_columns(id=words["number"], head=heads.fill_null(0))
 
 
 def _is_sound(tokens: pl.DataFrame) -> bool:

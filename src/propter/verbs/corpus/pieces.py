@@ -18,7 +18,7 @@ from propter import progress
 from propter.errors import InputError
 from propter.files import Location, encoding_of
 
-TREE_CHARACTERS = 4_000_000
+TREE_CHARACTERS = 1_600_000  # twice this is a fifth faster, and passes 250 MB
 TEXT_CHARACTERS = 400_000
 MOST_LINE_CHARACTERS = 10_000_000
 _PROBE_BYTES = 2**16
