@@ -16,6 +16,7 @@ HOW_SAMPLES = 24
 HOW_NUDGE = 0.01
 ROBUST_NUDGE = 10.0
 LOOSE_STEPS = 25
+_MOST_RUNS_KEPT = 128
 _SAME_ENDING = 1e-9
 
 Values = NDArray[Any]
@@ -65,6 +66,8 @@ class Sampler:
         unsure = (self.everything if unsure is None else frozenset(unsure)) - removed
         key = (removed, unsure, perturbed, size, need, tolerance, stream)
         if key not in self._runs:
+            if len(self._runs) > _MOST_RUNS_KEPT:
+                self._runs.clear()
             seed = zlib.crc32(f"{self.seed}/{stream}".encode())
             world = self.world.remove(*removed).perturb(*sorted(perturbed), size=size)
             draws = Draws(self.samples, seed, self.noise, unsure, need, tolerance)

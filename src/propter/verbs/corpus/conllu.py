@@ -45,11 +45,11 @@ def _problems(segments: Sequence[Segment]) -> Iterator[str]:
         heads.append((place, 0))
 
 
-def _columns(text: str) -> pl.DataFrame | None:
+def _columns(*texts: str) -> pl.DataFrame | None:
     """The words, or None if anything looks wrong."""
     try:
         rows = pl.read_csv(
-            text.encode(),
+            b"".join(map(str.encode, texts)),
             has_header=False,
             separator="\t",
             quote_char=None,
@@ -94,12 +94,12 @@ def read_trees(segments: Sequence[Segment]) -> pl.DataFrame:
     """One row a word. `id` starts again at 1 with each sentence, and `head` is an id or 0."""
     # The reader takes its width from the first row, so that must be a whole one.
     blank = "\t" * (len(COLUMNS) - 1) + "\n"
-    tokens = _columns("".join([blank, *(segment.text for segment in segments)]))
+    tokens = _columns(blank, *(segment.text for segment in segments))
     if tokens is None or not _is_sound(tokens):
         problems = [
             problem for problem, _ in zip(_problems(segments), range(_MOST_PROBLEMS), strict=False)
         ]
-        if problems or (tokens := _columns(blank + _tidied(segments))) is None:
+        if problems or (tokens := _columns(blank, _tidied(segments))) is None:
             raise InputError(*problems or [f"{segments[0].source}: not CoNLL-U. Check the file."])
     return tokens
 

@@ -18,7 +18,7 @@ from propter import progress
 from propter.errors import InputError
 from propter.files import Location, encoding_of
 
-TREE_CHARACTERS = 1_600_000  # twice this is a fifth faster, and passes 250 MB
+TREE_CHARACTERS = 3_000_000  # smaller pieces save memory, but each costs 6 ms
 TEXT_CHARACTERS = 400_000
 MOST_LINE_CHARACTERS = 10_000_000
 _PROBE_BYTES = 2**16
