@@ -26,7 +26,12 @@ def main():
         show("`aspects`, the whole study", "aspects", study, *noises)
         show("the same, one worker", "aspects", study, *noises, "--workers", 1)
         show("`aspects`, 32 scenes, 100,000 samples", "aspects", study, "--samples", 100_000)
-        show("`explain`, 1,000 three-ball scenes", "explain", saved(1000, balls=3, door=True))
+        for count in (32, 320):
+            for command in (["simulate"], ["aspects"], ["explain"], ["infer", "enabled"]):
+                scenes = saved(count, balls=3, door=True)
+                show(f"`{command[0]}`, {count} three-ball scenes", *command, scenes, repeats=2)
+        many = saved(10_000, balls=3, door=True)
+        show("`explain`, 10,000 three-ball scenes", "explain", many, repeats=1)
         show("`explain`, one ten-ball scene", "explain", saved(1, balls=10))
 
 

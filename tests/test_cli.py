@@ -80,3 +80,8 @@ def test_help_loads_nothing_heavy():
     out = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
     assert "explain" in out
     assert out.endswith("set()\n")
+
+
+def test_a_name_cannot_command_the_terminal(cli, write):
+    model = {"effect": "e", "variables": {"a": {"value": 1, "label": "Ann\x1b[2J left"}, "e": "a"}}
+    assert "Ann\\x1b[2J" in cli("explain", write("model.json", json.dumps(model))).out

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from propter.cli.printing import say
 from propter.errors import InputError
 
 _BAD_INPUT, _INTERRUPTED, _CLOSED_PIPE = 2, 130, 141
@@ -22,7 +23,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
             arguments, exit_on_error=False, print_error=False, result_action="return_value"
         )
     except InputError as error:
-        print(f"error: {error}".replace("\n", "\nerror: "), file=sys.stderr)
+        say(f"error: {error}".replace("\n", "\nerror: "), file=sys.stderr)
         return _BAD_INPUT
     except CycloptsError as error:
         print(f"error: {error} See --help.", file=sys.stderr)

@@ -6,6 +6,7 @@ from cyclopts import Parameter
 import propter
 from propter.cli.model_options import Definition, Effect, Entry, Evidence, ModelFile
 from propter.cli.options import PRINT, Output
+from propter.cli.printing import say
 from propter.defaults import CAUSE_LIMIT
 
 
@@ -31,6 +32,6 @@ def causes(
         scene=scene,
     )
     if output == PRINT:
-        print(find(on_cause=partial(print, flush=True)).summary)
+        say(find(on_cause=say).summary)
     else:
         output.deliver(find)

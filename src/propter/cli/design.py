@@ -5,6 +5,7 @@ from cyclopts import Parameter
 
 import propter
 from propter.cli.options import PRINT, Cluster, Output, Seed, SpeakerName, WorkerCount
+from propter.cli.printing import say
 from propter.defaults import DESIGN_FORMATS, DESIGN_SECONDS, DESIGNS, NOISE, SPEAKER
 
 
@@ -58,5 +59,5 @@ def design(
     )
     (output if len(found) else Output(json=output.json)).show(found)
     if output.output and len(found) and not found.complete:
-        print(found, file=sys.stderr)
+        say(found, file=sys.stderr)
     return int(not found.complete)

@@ -8,6 +8,7 @@ from typing import Annotated, TypeVar
 
 from cyclopts import Parameter
 
+from propter.cli.printing import say
 from propter.cli.watching import showing_progress
 from propter.defaults import TABLE_FORMATS
 from propter.files import check_output
@@ -50,7 +51,7 @@ class Output:
         if self.json:
             print(result.to_json())
         elif not self.output:
-            print(result)
+            say(result)
 
     def deliver(self, work: Callable[[], Result], formats: Collection[str] = TABLE_FORMATS) -> None:
         self.show(self.compute(work, formats))

@@ -73,10 +73,11 @@ def _sound_part(entry: Any, faults: list[Steps]) -> Scene | None:
     if not isinstance(entry, Mapping):
         return None
     keys = {field_name(str(key)): value for key, value in entry.items()}
+    keys |= {key: dict(keys[key]) for key in GROUPS if isinstance(keys.get(key), Mapping)}
     for steps in filter(None, faults):
         key = str(steps[0])
         if key in GROUPS and len(steps) > 1 and isinstance(keys.get(key), Mapping):
-            keys[key] = {name: part for name, part in keys[key].items() if name != steps[1]}
+            keys[key].pop(steps[1], None)
         elif key in (*GROUPS, "arena", "exit") or suggest(key, GROUPS).startswith("Did you"):
             return None  # what is left would be another scene, with problems of its own
         else:

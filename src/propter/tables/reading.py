@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from propter.errors import InputError
-from propter.files import Location, decode, read_bytes
+from propter.files import Location, decode, read_unpacked
 from propter.tables.table import Table, column_key
 
 MOST_BYTES = 256 * 2**20
@@ -32,7 +32,7 @@ def read_table(source: TableSource, known: Collection[str] = ()) -> Table:
     if not isinstance(source, str) and not hasattr(source, "__fspath__"):
         return _table("table", _from_memory(source), known)
     path = Path(source)
-    content, extension = read_bytes(path, MOST_BYTES), path.suffix.lower()
+    content, extension = read_unpacked(path, MOST_BYTES), path.suffix.lower()
     if extension in (".xlsx", ".xls", ".ods"):
         return _table(*_from_workbook(path, content, known), known)
     if extension == ".parquet":

@@ -23,11 +23,12 @@ def alternating_verbs(arguments: pl.DataFrame, known: Collection[str]) -> frozen
         .agg(counts)
         .group_by("verb")
         .agg(
+            rarer=rarer,
             both=(rarer >= _LEAST_USES)
             & (rarer >= _LEAST_SHARE * (pl.col("0") + pl.col("2")).sum()),
             patient_like=(pl.min_horizontal(alone, patient) - pl.min_horizontal(alone, agent)).sum()
             > 1e-9,
         )
     )
-    is_known = pl.col("verb").is_in(list(known))
-    return frozenset(verbs.filter("both", pl.col("patient_like") | is_known)["verb"])
+    is_known = pl.col("verb").is_in(list(known)) & (pl.col("rarer") > 0)
+    return frozenset(verbs.filter((pl.col("both") & pl.col("patient_like")) | is_known)["verb"])
