@@ -95,3 +95,8 @@ def test_a_broken_network_names_its_file(write):
         write("cut.bif", "network x {}\nvariable a { type disc"), effect="a"
     )
     assert "gzip" in problems(write("cut.bif.gz", b"\x1f\x8b\x08"), effect="a")
+
+
+def test_an_effect_too_large_for_any_range_is_named():
+    with pytest.raises(propter.InputError, match="out of the range of fire"):
+        propter.causes("forest-fire", effect="fire=1e999")

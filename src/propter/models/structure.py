@@ -56,16 +56,18 @@ class Node:
         return self.holds[self.actual]
 
 
+def _as_meant(text: str) -> State:
+    try:
+        return TRUTH_WORDS.get(text.lower(), as_state(text))
+    except ValueError:  # a number that no range can hold
+        return text
+
+
 def find_state(name: str, values: Sequence[State], given: object) -> int:
     """The state that a user means. The error's message lacks a place."""
     text = str(int(given) if isinstance(given, bool) else given).strip()
     spelt = [str(value) for value in values]
-    meanings = (
-        lambda each: each,
-        str.lower,
-        lambda each: TRUTH_WORDS.get(each.lower(), as_state(each) if len(each) < 18 else each),
-    )
-    for meaning in meanings:
+    for meaning in (str, str.lower, _as_meant):
         if matches := [k for k, each in enumerate(spelt) if meaning(each) == meaning(text)]:
             return matches[0]
     fix = "Use 0 or 1, or give it a `range`." if tuple(values) == (0, 1) else suggest(text, spelt)
