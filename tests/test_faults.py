@@ -31,6 +31,7 @@ def test_a_stopped_run_leaves_the_earlier_output(command, stop, write):
     _, err = process.communicate(timeout=60)  # which also waits for any worker to end
     assert process.returncode == (130 if stop == signal.SIGINT else -stop)
     assert "Traceback" not in err
+    assert "Warning" not in err
     assert [(each.name, each.read_text()) for each in path.parent.iterdir()] == [
         ("result.json", "earlier")
     ]

@@ -6,7 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from functools import partial
 from itertools import chain, islice
@@ -98,6 +98,13 @@ def _executor(workers: Workers, local: Callable[[int], Executor]) -> Iterator[Ex
             executor.shutdown(wait=False)
 
 
+def _awaited(future: Future[Done]) -> Done:
+    # Once Polars is loaded, Ctrl-C no longer wakes an endless wait.
+    while not future.done():
+        wait([future], timeout=0.1)
+    return future.result()
+
+
 def _in_order(
     executor: Executor, function: Callable[[Job], Done], jobs: Iterable[Job], in_flight: int
 ) -> Generator[Done, None, None]:
@@ -107,9 +114,9 @@ def _in_order(
         for job in jobs:
             pending.append(executor.submit(function, job))
             if len(pending) >= in_flight:
-                yield pending.popleft().result()
+                yield _awaited(pending.popleft())
         while pending:
-            yield pending.popleft().result()
+            yield _awaited(pending.popleft())
     finally:
         for future in pending:
             future.cancel()

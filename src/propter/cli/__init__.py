@@ -34,11 +34,17 @@ def run(arguments: Sequence[str] | None = None) -> int:
 def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # After Ctrl-C, the pool's tracker frees the workers' locks. It need not say so.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker:UserWarning")
     try:
         status = run()
         sys.stdout.flush()
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr, flush=True)
+        from multiprocessing import active_children
+
+        for worker in active_children():
+            worker.terminate()
         os._exit(_INTERRUPTED)  # a normal exit would wait for the workers' current jobs
     except BrokenPipeError:
         os._exit(_CLOSED_PIPE)

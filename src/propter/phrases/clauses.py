@@ -37,6 +37,8 @@ class Clause:
 
     @property
     def possessive(self) -> str:
+        if self.subject.endswith('"'):  # a variable's name, as in '"load" being high'
+            return self.subject
         mark = "'" if self.subject.endswith("s") and is_plural(self.subject) else "'s"
         return _POSSESSIVES.get(self.subject.lower(), self.subject + mark)
 
