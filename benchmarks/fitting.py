@@ -19,6 +19,13 @@ def random_study(folder, scenes, people):
     return paths
 
 
+def random_ratings(folder, people):
+    rng, path, names = random.Random(0), Path(folder, "ratings.csv"), ("greedy", "eats", "stored")
+    rows = (f"{p},jam_gone,{name},{rng.randrange(6)}\n" for p in range(people) for name in names)
+    path.write_text("participant,question,candidate,rating\n" + "".join(rows))
+    return path
+
+
 def main():
     study = data("language-2020/experiment_trials.json"), data("language-2020/responses.csv")
     heading()
@@ -32,6 +39,12 @@ def main():
             for scenes in (30, 300):
                 name = f"`fit` {speaker}, {scenes} random scenes, 60 people"
                 show(name, "fit", *random_study(folder, scenes, 60), *options, repeats=1)
+        for scenes in (30, 300):
+            own, picture = random_study(folder, scenes, 60), Path(folder, f"{scenes}.png")
+            show(f"`compare`, {scenes} random scenes", "compare", *own, repeats=1)
+            show(f"`fit` with its plot, {scenes} scenes", "fit", *own, "-o", picture, repeats=1)
+        for people in (1000, 10_000):
+            show(f"`score`, {people:,} people", "score", "jam-1", random_ratings(folder, people))
         large = random_study(folder, 300, 3000)
         show("`fit` default, 300 scenes, 900,000 responses", "fit", *large, repeats=1)
 

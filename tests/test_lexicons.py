@@ -48,3 +48,8 @@ def test_the_listener_follows_word_and_prior():
     even, skewed = (propter.infer("enabled", scenes, prior={"launch": w}) for w in (1, 3))
     odds = [beliefs[0].probability / beliefs[1].probability for beliefs in (even, skewed)]
     assert odds[1] == pytest.approx(3 * odds[0])
+
+
+def test_a_words_name_is_no_template(write):
+    lexicon = write("braces.yaml", "words:\n  'did{}': {means: how}\n  other: {means: not how}\n")
+    assert propter.explain("launch", speaker=lexicon)[0].sentence == "A: did{}."

@@ -73,7 +73,9 @@ def _cause(
     template = entry.says if aspects.outcome else entry.says_if_not
     if aspects.outcome and aspects.values["direct"] and mention.agent and world.effect.causative:
         template = entry.says_directly or template
-    sentence = as_sentence(fill(template or f"{{cause}}: {word}", mention, world.effect))
+    sentence = as_sentence(
+        fill(template, mention, world.effect) if template else f"{mention.phrase}: {word}"
+    )
     matters = (aspects.is_decisive or aspects.how >= 0.5) and (
         word != idle or aspects.whether > 0.9
     )
