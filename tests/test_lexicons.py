@@ -53,3 +53,8 @@ def test_the_listener_follows_word_and_prior():
 def test_a_words_name_is_no_template(write):
     lexicon = write("braces.yaml", "words:\n  'did{}': {means: how}\n  other: {means: not how}\n")
     assert propter.explain("launch", speaker=lexicon)[0].sentence == "A: did{}."
+
+
+def test_a_name_too_long_for_a_file_is_an_input_error(write):
+    with pytest.raises(propter.InputError):
+        propter.explain("launch", speaker=write("long.yaml", f"extends: {'x' * 400}"))

@@ -68,7 +68,8 @@ def bundled(folder: Path) -> dict[str, Path]:
 def bundled_or_path(source: Location, folders: Iterable[Path], kind: str) -> Path:
     """The file that a user means: their own if it exists, else the bundled one of that name."""
     path = Path(source)
-    if path.is_file() or path.suffix or len(path.parts) != 1:
+    # `Path.is_file` would raise for a name that is too long.
+    if os.path.isfile(path) or path.suffix or len(path.parts) != 1:  # noqa: PTH113
         return path
     known = {name: path for folder in folders for name, path in bundled(folder).items()}
     return known[choose(f"file or bundled {kind}", path.name, known)]
