@@ -26,6 +26,10 @@ Cluster = Annotated[str | None, Parameter(help="Work on the Dask scheduler at th
 SpeakerName = Annotated[str, Parameter(help="A bundled speaker, a speaker file or a lexicon file.")]
 
 
+def repeatable(text: str) -> Parameter:
+    return Parameter(help=f"{text} Repeatable.", show_default=False)
+
+
 @Parameter(name="*", group="Output")
 @dataclass(frozen=True, kw_only=True)
 class Output:

@@ -6,14 +6,12 @@ from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
+from propter.cli.options import repeatable
+
 Responses = Annotated[Path, Parameter(help="A table of responses, or a folder of them.")]
 Noises = Annotated[
     tuple[float, ...], Parameter(help="A noise level to try. Repeatable.", show_default=False)
 ]
-
-
-def _repeated(text: str) -> Parameter:
-    return Parameter(help=f"{text} Repeatable.", show_default=False)
 
 
 @Parameter(name="*", group="Responses and splits")
@@ -22,17 +20,17 @@ class StudyOptions:
     splits: Annotated[Path | None, Parameter(help="A table of split, scene and role.")] = None
     folds: Annotated[int | None, Parameter(help="Use k-fold in place of half splits.")] = None
     attention_check: Annotated[
-        tuple[str, ...], _repeated("SCENE=WORD: drop the scene, and those who chose otherwise.")
+        tuple[str, ...], repeatable("SCENE=WORD: drop the scene, and those who chose otherwise.")
     ] = ()
     candidate: Annotated[str | None, Parameter(help="Who responses are about; A by default.")] = (
         None
     )
-    column: Annotated[tuple[str, ...], _repeated("ROLE=NAME, as in scene=clip.")] = ()
+    column: Annotated[tuple[str, ...], repeatable("ROLE=NAME, as in scene=clip.")] = ()
     choices: Annotated[
         str, Parameter(help="The buttons' words in order, between commas.", show_default=False)
     ] = ""
     items: Annotated[Path | None, Parameter(help="A table that describes each item.")] = None
-    where: Annotated[tuple[str, ...], _repeated("COLUMN=VALUE: use only these rows.")] = ()
+    where: Annotated[tuple[str, ...], repeatable("COLUMN=VALUE: use only these rows.")] = ()
     task: Annotated[
         Literal["choices", "listener", "ratings"] | None,
         Parameter(help="The kind of response, if the columns do not tell."),

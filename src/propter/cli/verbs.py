@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 from cyclopts import App, Parameter
 
 import propter
-from propter.cli.options import PRINT, Cluster, Output, Seed, WorkerCount
+from propter.cli.options import PRINT, Cluster, Output, Seed, WorkerCount, repeatable
 from propter.defaults import PLOTTED_FORMATS, TABLE_FORMATS
 from propter.files import check_output
 from propter.results import Result
@@ -16,11 +16,9 @@ Corpus = Annotated[
 ]
 
 
-def _many(text: str) -> Parameter:
-    return Parameter(help=f"{text} Repeatable.", show_default=False)
-
-
-Models = Annotated[tuple[str, ...], _many("A spaCy model's name or folder, or LANGUAGE=MODEL.")]
+Models = Annotated[
+    tuple[str, ...], repeatable("A spaCy model's name or folder, or LANGUAGE=MODEL.")
+]
 
 
 @verbs.command(sort_key=0)
@@ -31,14 +29,16 @@ def count(
     verbs: Annotated[Path | None, Parameter(help="A list of verbs; every verb by default.")] = None,
     language: Annotated[str, Parameter(help="The corpus's language.")] = "en",
     model: Models = (),
-    translation: Annotated[tuple[str, ...], _many("LANGUAGE=FILE, or a TSV corpus's column.")] = (),
-    alignment: Annotated[tuple[str, ...], _many("A Pharaoh file, or LANGUAGE=FILE.")] = (),
+    translation: Annotated[
+        tuple[str, ...], repeatable("LANGUAGE=FILE, or a TSV corpus's column.")
+    ] = (),
+    alignment: Annotated[tuple[str, ...], repeatable("A Pharaoh file, or LANGUAGE=FILE.")] = (),
     verb_links_only: Annotated[
         bool, Parameter(help="The two verbs themselves must align.")
     ] = False,
-    keep: Annotated[tuple[str, ...], _many("Also count subjectless or moved uses.")] = (),
+    keep: Annotated[tuple[str, ...], repeatable("Also count subjectless or moved uses.")] = (),
     drop: Annotated[
-        tuple[str, ...], _many("Leave out clausal, particle, stative or object-drop.")
+        tuple[str, ...], repeatable("Leave out clausal, particle, stative or object-drop.")
     ] = (),
     concordance: Annotated[Path | None, Parameter(help="Write each use's sentence here.")] = None,
     cache: Annotated[Path | None, Parameter(help="Keep parses and alignments here.")] = None,
@@ -81,7 +81,7 @@ def fit(
     classes: Annotated[int, Parameter(help="2, or 3 with a cause-unspecified class.")] = 2,
     monolingual: Annotated[bool, Parameter(help="Ignore the translations.")] = False,
     scale: Annotated[str | None, Parameter(help="Evaluate against haspelmath, or a file.")] = None,
-    cut: Annotated[tuple[str, ...], _many("The scale's last verb in a class.")] = (),
+    cut: Annotated[tuple[str, ...], repeatable("The scale's last verb in a class.")] = (),
     seed: Seed = 0,
     output: Output = PRINT,
 ) -> None:

@@ -41,6 +41,10 @@ class Facts:
         return (names if candidate in shared else names - shared) - {candidate}
 
 
+def stream_seed(seed: int, stream: int = 0) -> int:
+    return zlib.crc32(f"{seed}/{stream}".encode())
+
+
 class Sampler:
     """One block of samples of a world. A counterfactual that recurs is run once."""
 
@@ -68,7 +72,7 @@ class Sampler:
         if key not in self._runs:
             if len(self._runs) > _MOST_RUNS_KEPT:
                 self._runs.clear()
-            seed = zlib.crc32(f"{self.seed}/{stream}".encode())
+            seed = stream_seed(self.seed, stream)
             world = self.world.remove(*removed).perturb(*sorted(perturbed), size=size)
             draws = Draws(self.samples, seed, self.noise, unsure, need, tolerance)
             self._runs[key] = world.run(draws)

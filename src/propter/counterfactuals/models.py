@@ -163,10 +163,12 @@ def _doubted_run(structure: Structure, samples: range, seed: int, noise: float) 
 
     So doubt alone never changes the outcome, and an irrelevant candidate scores exactly 0.
     """
-    rng, count = np.random.default_rng([seed, samples.start]), len(samples)
-    drawn = {}
+    count = len(samples)
+    if not noise:
+        return structure.run(structure.blank(2**count - 1), {})
+    rng, drawn = np.random.default_rng([seed, samples.start]), {}
     for index in structure.relevant:
-        if (node := structure.nodes[index]).is_root and noise:
+        if (node := structure.nodes[index]).is_root:
             doubted = to_mask(rng.random(count) < _DOUBT_A_DEGREE * noise)
             drawn[index] = [mask & doubted for mask in draw_states(node.prior, count, rng)]
     survives = structure.effect_holds(structure.run(structure.blank(2**count - 1), drawn))

@@ -1,11 +1,11 @@
 """Everything that a picture of a scene shows, computed once from the engine's runs."""
 
-import zlib
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from propter.counterfactuals.definitions import stream_seed
 from propter.counterfactuals.scenes import SceneWorld
 from propter.counterfactuals.world import Draws
 from propter.physics.arenas import SCREEN
@@ -41,7 +41,7 @@ def take(world: SceneWorld, without: str | None, noise: float, fan: int, seed: i
     layout, removed = world.layout, [without] if without else []
     run = run_once(layout, removed, with_paths=True)
     paths = {name: run.paths[:, i] for i, name in enumerate(layout.moving) if name != without}
-    draws = Draws(range(fan), zlib.crc32(f"{seed}/0".encode()), noise)
+    draws = Draws(range(fan), stream_seed(seed), noise)
     variation = world.remove(*removed).variation(draws)
     spread = np.empty((0, len(run.paths), 2))
     if fan and variation.is_random:

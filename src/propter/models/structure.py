@@ -157,28 +157,28 @@ class Structure:
                 bits[literal], bits[-literal] = mask, everyone ^ mask
         return bits
 
-    def rerun(self, bits: list[int], forced: Mapping[int, Masks]) -> list[int]:
+    def rerun(
+        self,
+        bits: list[int],
+        forced: Mapping[int, Masks],
+        luck: Mapping[int, tuple[int, int]] | None = None,
+    ) -> list[int]:
         """As `run`, on a copy of an earlier run's bits. It goes only as far as anything differs."""
-        bits, rank = bits.copy(), self._rank
+        bits = bits.copy()
 
         def reached() -> Iterator[int]:
-            seen = set(forced)
-            waiting = sorted(rank[index] for index in seen)
+            seen = {index for index in forced if index in self.children}
+            waiting = sorted(seen)
             while waiting:
-                index = self.relevant[heapq.heappop(waiting)]
-                holds = self.nodes[index].holds
+                holds = self.nodes[index := heapq.heappop(waiting)].holds
                 before = [bits[literal] for literal in holds]
                 yield index
                 if before != [bits[literal] for literal in holds]:
                     for child in set(self.children[index]) - seen:
                         seen.add(child)
-                        heapq.heappush(waiting, rank[child])
+                        heapq.heappush(waiting, child)
 
-        return self.run(bits, forced, only=reached())
-
-    @cached_property
-    def _rank(self) -> dict[int, int]:
-        return {index: place for place, index in enumerate(self.relevant)}
+        return self.run(bits, forced, luck, reached())
 
     def effect_holds(self, bits: Sequence[int]) -> int:
         return bits[self.nodes[self.effect].as_actual]

@@ -171,18 +171,10 @@ def _sampled_model_tables(
         return _jackknife(flags.reshape(len(masks), 2, _BLOCKS, -1).mean(axis=-1).T)
 
     def effect_when(index: int, state: int) -> int:
-        """Run again only what the intervention actually changes."""
         forced = {
             index: [everyone * (k == state) for k in range(len(structure.nodes[index].holds))]
         }
-        twin, stale = bits.copy(), {index}
-        for other in structure.relevant:
-            if other in stale:
-                holds = structure.nodes[other].holds
-                structure.run(twin, forced, luck, [other])
-                if any(twin[literal] != bits[literal] for literal in holds):
-                    stale.update(structure.children[other])
-        return structure.effect_holds(twin)
+        return structure.effect_holds(structure.rerun(bits, forced, luck))
 
     joint, after_do = {}, {}
     with progress.task("Sampling the network", len(candidates)) as task:

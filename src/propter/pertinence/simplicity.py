@@ -21,9 +21,6 @@ TRANSITION = "C0"
 _UNITS_A_BIT = 10**6  # MaxSAT wants whole weights
 _MOST_BITS = 1e6
 
-Fact = tuple[int, int]
-"""A node and one of its states."""
-
 
 def rule_cost(node: Node, state: int, transition: float) -> tuple[float, str]:
     """What deriving a state costs in bits, and that cost's symbol."""

@@ -112,7 +112,7 @@ def _brief(
     watchable = True
     if start:
         require_candidates([world := SceneWorld(start)], cast, "--want")
-        watchable = has_plain_speeds(start) and is_watchable(world, allow_simultaneous=True)
+        watchable = has_plain_speeds(start) and is_watchable(world)
     elif strangers := cast - {"A", "D", "box"}:
         raise InputError(
             f"--want: new scenes hold A, D and box, but no {min(strangers)}. Use those, or --start."

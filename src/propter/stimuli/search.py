@@ -11,6 +11,7 @@ import numpy as np
 
 from propter.counterfactuals.measure import Settings, measure
 from propter.counterfactuals.scenes import SceneWorld
+from propter.explanation.voices import settings_for
 from propter.language.speaker import Speaker
 from propter.physics.checks import check_scene
 from propter.physics.scene import Scene
@@ -66,7 +67,7 @@ class Finds(NamedTuple):
 
 
 def _choices(speaker: Speaker, world: SceneWorld, samples: int, seed: int) -> np.ndarray:
-    settings = Settings(speaker.lexicon.aspects, (speaker.noise,), samples, seed)
+    settings = settings_for(speaker, samples, seed, also=())
     return speaker.reason(speaker.meanings(measure([world], settings, workers=1)[0])).speakers[-1]
 
 
@@ -83,7 +84,7 @@ def judge(
     world = SceneWorld(scene)
     if "happened" in brief.wish.conditions and screen and world.actual.exit_step is None:
         return None
-    if screen and not is_watchable(world, allow_simultaneous=True):
+    if screen and not is_watchable(world):
         return None
     settings = Settings(brief.aspects, (brief.noise,), samples, seed)
     values = {

@@ -21,8 +21,8 @@ def has_plain_speeds(scene: Scene) -> bool:
     return all(speed == 0 or _SPEEDS[0] <= speed <= _SPEEDS[1] for speed in speeds)
 
 
-def is_watchable(world: SceneWorld, allow_simultaneous: bool) -> bool:
-    """Few events, apart in time and on screen, between bodies that have been in view."""
+def is_watchable(world: SceneWorld) -> bool:
+    """Few events, at once or well apart, on screen and between bodies that have been in view."""
     scene, run = world.layout.scene, world.actual
     events, last = run.until_exit(), scene.steps or 0
     meetings = [event for event in events if event.kind != "wall"]
@@ -31,7 +31,7 @@ def is_watchable(world: SceneWorld, allow_simultaneous: bool) -> bool:
     if (
         len(meetings) > _MOST_EVENTS
         or bounces > _MOST_BOUNCES * (1 + (run.exit_step is None))
-        or any(gap < _BETWEEN_EVENTS and (gap or not allow_simultaneous) for gap in gaps)
+        or any(0 < gap < _BETWEEN_EVENTS for gap in gaps)
         or any(not _LEAD_IN <= event.step <= last - _LEAD_OUT for event in meetings)
         or not _LEAD_IN <= (run.exit_step or _LEAD_IN) <= last - _LEAD_OUT
     ):
