@@ -12,8 +12,8 @@ from common import best_seconds, command, data, hardware, heading, show
 from random_models import chain, layered, or_tree
 
 import propter
-from propter.models.structure import ancestors
-from propter.pertinence.measures import BAYESIAN
+from propter.causation.pertinence.measures import BAYESIAN
+from propter.models.compiled import ancestors
 
 PEER_PATIENCE = 120
 

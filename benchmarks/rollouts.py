@@ -17,7 +17,7 @@ from oracle import Oracle
 from random_trials import random_trials
 
 from propter import Draws
-from propter.counterfactuals.sources import load_worlds
+from propter.causation.sources import load_worlds
 from propter.physics.engine import Variation, roll_out
 
 NOISE = 0.9

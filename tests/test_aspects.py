@@ -7,8 +7,8 @@ import pytest
 from random_trials import mixed_trials, random_trials
 
 import propter
-from propter.counterfactuals import alternatives
-from propter.counterfactuals.sources import load_worlds
+from propter.causation.sources import load_worlds
+from propter.core import alternatives
 
 
 def z_scores(published, own):

@@ -67,7 +67,7 @@ def test_the_commands_take_an_address(cluster, cli):
 
 
 def test_a_scheduler_that_has_stopped_is_named(cluster, cli, monkeypatch):
-    monkeypatch.setattr("propter.workers._SECONDS_TO_CONNECT", 0.3)
+    monkeypatch.setattr("propter._support.workers._SECONDS_TO_CONNECT", 0.3)
     address = cluster.scheduler_address
     cluster.close()
     status, _, err = cli("aspects", "launch", "--cluster", address)

@@ -5,8 +5,8 @@ from random_trials import mixed_trials
 from scipy.optimize import minimize
 
 import propter
-from propter.counterfactuals.definitions import CORE
-from propter.counterfactuals.sources import load_worlds
+from propter.causation.sources import load_worlds
+from propter.core.aspects import CORE
 from propter.studies.fitting.ordinal import OrdinalModel
 from propter.studies.fitting.scores import evaluate, hiding
 from propter.studies.fitting.speakers import SpeakerModel

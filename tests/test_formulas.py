@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from propter import InputError
-from propter.formulas import COMPARISONS, Constant, evaluate, parse
+from propter._support.formulas import COMPARISONS, Constant, evaluate, parse
 
 PYTHON = {
     "and": lambda *values: all(values),

@@ -7,7 +7,7 @@ from random_models import RandomModel
 from vignettes import vignette_models
 
 import propter
-from propter.phrases.labels import read_label
+from propter.language.english.labels import read_label
 from propter.studies.replications.jam_story import QUESTIONS
 
 TWINS = ["launch", "chain", "preemption", "overdetermination", "double-prevention", "bystander"]

@@ -6,8 +6,8 @@ import pytest
 from PIL import Image, ImageColor
 
 import propter
-from propter.counterfactuals.scenes import SceneWorld
-from propter.counterfactuals.storyboard import storyboard
+from propter.physics.storyboard import storyboard
+from propter.physics.world import SceneWorld
 from propter.views.style import sprites
 
 HOSTILE = """

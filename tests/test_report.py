@@ -5,8 +5,8 @@ from playwright.sync_api import expect, sync_playwright
 from test_pictures import HOSTILE
 
 import propter
-from propter.counterfactuals.scenes import SceneWorld
-from propter.counterfactuals.storyboard import storyboard
+from propter.physics.storyboard import storyboard
+from propter.physics.world import SceneWorld
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,7 @@ from importlib.util import find_spec
 import pytest
 
 import propter
-from propter import extras
+from propter._support import extras
 from propter.verbs.corpus import pieces
 
 needs_models = pytest.mark.skipif(

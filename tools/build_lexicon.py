@@ -10,12 +10,12 @@ from pathlib import Path
 import polars as pl
 
 import propter
-from propter.inflection import is_base_verb
 from propter.studies.replications.verbs import BUNDLED, recount
 from propter.verbs.estimates import CLASSES
 from propter.verbs.estimators.mixture import Mixture
 from propter.verbs.evaluation import HASPELMATH
 from propter.verbs.forms import FORMS
+from propter.verbs.inflection import is_base_verb
 from propter.verbs.lexicon import ABOUT, COUNTS
 from propter.verbs.names import read_verbs
 

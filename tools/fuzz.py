@@ -13,8 +13,8 @@ import traceback
 from pathlib import Path
 
 import propter
-from propter import formulas
-from propter.phrases.labels import read_label
+from propter._support import formulas
+from propter.language.english.labels import read_label
 from propter.physics.lab import to_trial
 from propter.stimuli.wishes import Wish
 from propter.verbs.corpus.alignment import read_links

@@ -7,30 +7,30 @@
 
 from typing import TYPE_CHECKING
 
-from propter.lazy import lazy_names
+from propter._support.lazy import lazy_names
 
 if TYPE_CHECKING:
     from propter import verbs as verbs
-    from propter.catalogue import examples as examples
-    from propter.counterfactuals.measure import aspects as aspects
-    from propter.counterfactuals.world import Draws as Draws
-    from propter.counterfactuals.world import Runs as Runs
-    from propter.counterfactuals.world import World as World
-    from propter.errors import InputError as InputError
-    from propter.explanation.causes import causes as causes
-    from propter.explanation.causes import check as check
+    from propter._support.errors import InputError as InputError
+    from propter.catalogue.examples import examples as examples
+    from propter.catalogue.schemas import schema as schema
+    from propter.causation.causes import causes as causes
+    from propter.causation.causes import check as check
+    from propter.causation.rank import rank as rank
+    from propter.core.measuring import aspects as aspects
+    from propter.core.world import Draws as Draws
+    from propter.core.world import Runs as Runs
+    from propter.core.world import World as World
     from propter.explanation.explain import explain as explain
     from propter.explanation.infer import infer as infer
-    from propter.explanation.rank import rank as rank
+    from propter.explanation.simulate import simulate as simulate
+    from propter.language.english.clauses import Clause as Clause
     from propter.language.speaker import Speaker as Speaker
     from propter.language.speaker import load_speaker as load_speaker
     from propter.models.model import Model as Model
     from propter.models.reading import load_model as load_model
-    from propter.phrases.clauses import Clause as Clause
     from propter.physics.reading import load_scenes as load_scenes
     from propter.physics.scene import Scene as Scene
-    from propter.physics.simulation import simulate as simulate
-    from propter.schemas import schema as schema
     from propter.stimuli.design import design as design
     from propter.studies.compare import compare as compare
     from propter.studies.fit import fit as fit
@@ -39,32 +39,32 @@ if TYPE_CHECKING:
     from propter.views.render import render as render
 
 _HOMES = {
-    "Clause": "phrases.clauses",
-    "Draws": "counterfactuals.world",
-    "InputError": "errors",
+    "Clause": "language.english.clauses",
+    "Draws": "core.world",
+    "InputError": "_support.errors",
     "Model": "models.model",
-    "Runs": "counterfactuals.world",
+    "Runs": "core.world",
     "Scene": "physics.scene",
     "Speaker": "language.speaker",
-    "World": "counterfactuals.world",
-    "aspects": "counterfactuals.measure",
-    "causes": "explanation.causes",
-    "check": "explanation.causes",
+    "World": "core.world",
+    "aspects": "core.measuring",
+    "causes": "causation.causes",
+    "check": "causation.causes",
     "compare": "studies.compare",
     "design": "stimuli.design",
-    "examples": "catalogue",
+    "examples": "catalogue.examples",
     "explain": "explanation.explain",
     "fit": "studies.fit",
     "infer": "explanation.infer",
     "load_model": "models.reading",
     "load_scenes": "physics.reading",
     "load_speaker": "language.speaker",
-    "rank": "explanation.rank",
+    "rank": "causation.rank",
     "render": "views.render",
     "replicate": "studies.replicate",
-    "schema": "schemas",
+    "schema": "catalogue.schemas",
     "score": "studies.score",
-    "simulate": "physics.simulation",
+    "simulate": "explanation.simulate",
     "verbs": "verbs",
 }
 if not TYPE_CHECKING:

@@ -2,14 +2,30 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from propter._support.errors import InputError
 from propter.cli.printing import say
-from propter.errors import InputError
 
-_BAD_INPUT, _INTERRUPTED, _CLOSED_PIPE = 2, 130, 141
+_BAD_INPUT = 2
+_INTERRUPTED = 130
+_CLOSED_PIPE = 141
+
+
+def _with_flags(message: str) -> str:
+    """Errors name a parameter as `samples=`, or with a value as `scene=first`.
+
+    >>> _with_flags("`attention_check=` is empty. Try `scene=first`.")
+    '--attention-check is empty. Try --scene first.'
+    """
+
+    def flag(parameter: re.Match[str]) -> str:
+        return f"--{parameter[1].replace('_', '-')} {parameter[2]}".rstrip()
+
+    return re.sub(r"`([a-z_]+)=([^`]*)`", flag, message)
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
@@ -23,7 +39,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
             arguments, exit_on_error=False, print_error=False, result_action="return_value"
         )
     except InputError as error:
-        say(f"error: {error}".replace("\n", "\nerror: "), file=sys.stderr)
+        say(_with_flags(f"error: {error}").replace("\n", "\nerror: "), file=sys.stderr)
         return _BAD_INPUT
     except CycloptsError as error:
         print(f"error: {error} See --help.", file=sys.stderr)

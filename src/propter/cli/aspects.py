@@ -3,6 +3,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import propter
+from propter._support.defaults import NOISE, SAMPLES
 from propter.cli.model_options import Effect, Evidence
 from propter.cli.options import (
     PRINT,
@@ -14,7 +15,6 @@ from propter.cli.options import (
     Seed,
     WorkerCount,
 )
-from propter.defaults import NOISE, SAMPLES
 
 
 def aspects(

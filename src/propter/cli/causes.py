@@ -4,10 +4,10 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import propter
+from propter._support.defaults import CAUSE_LIMIT
 from propter.cli.model_options import Definition, Effect, Entry, Evidence, ModelFile
 from propter.cli.options import PRINT, Output
 from propter.cli.printing import say
-from propter.defaults import CAUSE_LIMIT
 
 
 def causes(

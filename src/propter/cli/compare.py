@@ -3,9 +3,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import propter
+from propter._support.defaults import PLOTTED_FORMATS, SAMPLES
 from propter.cli.options import PRINT, Output, Samples, Scenes, Seed, WorkerCount
 from propter.cli.study_options import USUAL, Noises, Responses, StudyOptions
-from propter.defaults import PLOTTED_FORMATS, SAMPLES
 
 
 def compare(

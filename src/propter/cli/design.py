@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 import propter
+from propter._support.defaults import DESIGN_FORMATS, DESIGN_SECONDS, DESIGNS, NOISE, SPEAKER
 from propter.cli.options import PRINT, Cluster, Output, Seed, SpeakerName, WorkerCount
 from propter.cli.printing import say
-from propter.defaults import DESIGN_FORMATS, DESIGN_SECONDS, DESIGNS, NOISE, SPEAKER
 
 
 def design(

@@ -3,6 +3,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import propter
+from propter._support.defaults import EXAMPLE, EXPLANATION_FORMATS, SAMPLES, SPEAKER
 from propter.cli.model_options import Effect, Evidence
 from propter.cli.options import (
     PRINT,
@@ -15,7 +16,6 @@ from propter.cli.options import (
     SpeakerName,
     WorkerCount,
 )
-from propter.defaults import EXAMPLE, EXPLANATION_FORMATS, SAMPLES, SPEAKER
 
 
 def explain(

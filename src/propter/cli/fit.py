@@ -3,9 +3,9 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 import propter
+from propter._support.defaults import BOOTSTRAP, FIT_FORMATS, SAMPLES, SPEAKER
 from propter.cli.options import PRINT, Output, Samples, Scenes, Seed, SpeakerName, WorkerCount
 from propter.cli.study_options import USUAL, Noises, Responses, StudyOptions
-from propter.defaults import BOOTSTRAP, FIT_FORMATS, SAMPLES, SPEAKER
 
 
 def fit(

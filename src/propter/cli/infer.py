@@ -3,6 +3,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import propter
+from propter._support.defaults import SAMPLES, SPEAKER
 from propter.cli.options import (
     PRINT,
     Output,
@@ -13,7 +14,6 @@ from propter.cli.options import (
     SpeakerName,
     WorkerCount,
 )
-from propter.defaults import SAMPLES, SPEAKER
 
 
 def infer(

@@ -8,11 +8,11 @@ from typing import Annotated, TypeVar
 
 from cyclopts import Parameter
 
+from propter._io.files import check_output
+from propter._io.results import Result
+from propter._support.defaults import TABLE_FORMATS
 from propter.cli.printing import say
 from propter.cli.watching import showing_progress
-from propter.defaults import TABLE_FORMATS
-from propter.files import check_output
-from propter.results import Result
 
 Shown = TypeVar("Shown", bound=Result)
 Scenes = Annotated[str, Parameter(help="A file of scenes or models, or a bundled example.")]

@@ -3,9 +3,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import propter
+from propter._support.defaults import PLOTTED_FORMATS
 from propter.cli.model_options import Effect, Entry, Evidence, Interventional, Measures, ModelFile
 from propter.cli.options import PRINT, Output, Seed
-from propter.defaults import PLOTTED_FORMATS
 
 
 def rank(

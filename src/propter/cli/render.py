@@ -5,9 +5,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import propter
+from propter._support.defaults import FAN, NOISE
 from propter.cli.options import SceneNames, Scenes, Seed
 from propter.cli.watching import showing_progress
-from propter.defaults import FAN, NOISE
 
 
 def render(

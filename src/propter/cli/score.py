@@ -1,8 +1,8 @@
 import propter
+from propter._support.defaults import PLOTTED_FORMATS
 from propter.cli.model_options import Effect, Evidence, Interventional, Measures, ModelFile
 from propter.cli.options import PRINT, Output, Seed
 from propter.cli.study_options import USUAL, Responses, StudyOptions
-from propter.defaults import PLOTTED_FORMATS
 
 
 def score(

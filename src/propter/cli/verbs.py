@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 from cyclopts import App, Parameter
 
 import propter
+from propter._io.files import check_output
+from propter._io.results import Result
+from propter._support.defaults import PLOTTED_FORMATS, TABLE_FORMATS
 from propter.cli.options import PRINT, Cluster, Output, Seed, WorkerCount, repeatable
-from propter.defaults import PLOTTED_FORMATS, TABLE_FORMATS
-from propter.files import check_output
-from propter.results import Result
 
 verbs = App(name="verbs", help="Learn from corpora which verbs describe externally caused events.")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
 
-from propter import progress
+from propter._support import progress
 
 _PATIENCE = 1.0
 _SECONDS_BETWEEN_LOG_LINES = 10.0
@@ -18,13 +18,15 @@ def _slow_task() -> progress.Task | None:
 
 
 def _log(finished: threading.Event) -> None:
-    last, logged_at = None, 0.0
+    last = None
+    logged_at = 0.0
     while not finished.wait(0.2):
         task = _slow_task()
         if task and (task is not last or monotonic() - logged_at > _SECONDS_BETWEEN_LOG_LINES):
             share = f" {task.done / task.total:.0%}" if task.total else ""
             print(f"{task.description}...{share}", file=sys.stderr, flush=True)
-            last, logged_at = task, monotonic()
+            last = task
+            logged_at = monotonic()
 
 
 def _animate(finished: threading.Event) -> None:
@@ -36,13 +38,15 @@ def _animate(finished: threading.Event) -> None:
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as display:
-        shown, bar = None, display.add_task("")
+        shown = None
+        bar = display.add_task("")
         while not finished.wait(0.1):
             if (task := _slow_task()) is None:
                 continue
             if task is not shown:
                 display.remove_task(bar)
-                shown, bar = task, display.add_task(escape(task.description), total=task.total)
+                shown = task
+                bar = display.add_task(escape(task.description), total=task.total)
             display.update(bar, completed=task.done)
 
 

@@ -4,26 +4,26 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from propter import defaults, progress
-from propter.counterfactuals.definitions import CORE
-from propter.counterfactuals.measure import (
+from propter._io.files import Location
+from propter._support import defaults, progress
+from propter._support.pairs import Pairs
+from propter._support.workers import Workers
+from propter.causation.pertinence.scoring import Scorer
+from propter.causation.sources import WorldSource, load_worlds
+from propter.core.aspects import CORE
+from propter.core.measuring import (
     CUT_SHORT,
     Aspects,
     Settings,
     measure,
     require_candidates,
 )
-from propter.counterfactuals.sources import WorldSource, load_worlds
-from propter.counterfactuals.world import World
+from propter.core.world import World
 from propter.explanation.reasons import each_enough, reasons, why_not
 from propter.explanation.results import Cause, Explanation, Explanations
-from propter.explanation.voices import ready_speaker, settings_for
-from propter.files import Location
-from propter.language.sentences import as_sentence, fill
+from propter.explanation.speakers import ready_speaker, settings_for
+from propter.language.english.templates import as_sentence, fill
 from propter.language.speaker import Speaker
-from propter.pairs import Pairs
-from propter.pertinence.scoring import Scorer
-from propter.workers import Workers
 
 
 def explain(
@@ -47,7 +47,8 @@ def explain(
     """
     voice = ready_speaker(speaker)
     settings = settings_for(voice, samples, seed, also=[*CORE, "direct"])
-    worlds, explanations = load_worlds(scenes, scene, effect, evidence), []
+    worlds = load_worlds(scenes, scene, effect, evidence)
+    explanations = []
     require_candidates(worlds, [candidate] if candidate else [])
     measured = measure(worlds, settings, workers)
     idle = _word_for_no_part(voice, settings)
@@ -68,7 +69,8 @@ def _cause(
     world: World, aspects: Aspects, speaker: Speaker, idle: str, shares: Sequence[float]
 ) -> Cause:
     words = dict(zip(speaker.words, shares, strict=True))
-    word, mention = max(words, key=words.__getitem__), world.mention(aspects.candidate)
+    word = max(words, key=words.__getitem__)
+    mention = world.mention(aspects.candidate)
     entry = speaker.lexicon.words[word]
     template = entry.says if aspects.outcome else entry.says_if_not
     if aspects.outcome and aspects.values["direct"] and mention.agent and world.effect.causative:
@@ -103,7 +105,8 @@ def _in_order(world: World, causes: list[Cause], seed: int) -> list[Cause]:
         causes = [replace(cause, pertinence=scores.get(cause.candidate)) for cause in causes]
 
     def order(cause: Cause) -> tuple[float, ...]:
-        score, own = cause.pertinence or 0.0, cause.aspects
+        score = cause.pertinence or 0.0
+        own = cause.aspects
         strength = own.decisiveness * (4 + own.how + own.moving) + own.how
         return -tier(cause), 0 if math.isnan(score) else -round(score, 9), -round(strength, 1)
 

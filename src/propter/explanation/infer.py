@@ -5,17 +5,17 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from propter import defaults
-from propter.counterfactuals.measure import measure, require_candidates
-from propter.counterfactuals.sources import WorldSource, load_worlds
-from propter.counterfactuals.world import World, usual_candidate
-from propter.errors import InputError, choose, require_between
-from propter.explanation.voices import ready_speaker, settings_for
-from propter.files import Location
+from propter._io.files import Location
+from propter._io.results import ResultList, Row, format_rows
+from propter._support import defaults
+from propter._support.errors import InputError, choose, require_between
+from propter._support.workers import Workers
+from propter.causation.sources import WorldSource, load_worlds
+from propter.core.measuring import measure, require_candidates
+from propter.core.world import World, usual_candidate
+from propter.explanation.speakers import ready_speaker, settings_for
 from propter.language.speaker import Speaker
 from propter.language.spellings import Words
-from propter.results import ResultList, Row, format_rows
-from propter.workers import Workers
 
 
 @dataclass(frozen=True)

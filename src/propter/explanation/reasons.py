@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from propter.counterfactuals.measure import Aspects
-from propter.counterfactuals.world import World
+from propter.core.measuring import Aspects
+from propter.core.world import World
 from propter.explanation.results import Cause
-from propter.language.sentences import as_sentence
+from propter.language.english.templates import as_sentence
 
 _MOST_NAMED = 4
 _MOST_PREEMPTORS_TRIED = 20
@@ -28,8 +28,10 @@ def _share(value: float) -> str:
 
 
 def reasons(world: World, aspects: Aspects) -> Iterator[str]:
-    mention, effect = world.mention(aspects.candidate), world.effect
-    actual, other = f"have {effect.form('VBN')}", f"have failed to {effect.predicate}"
+    mention = world.mention(aspects.candidate)
+    effect = world.effect
+    actual = f"have {effect.form('VBN')}"
+    other = f"have failed to {effect.predicate}"
     if not aspects.outcome:
         actual, other = other, actual
     result = f"{other} in {_share(aspects.whether)}"
@@ -69,8 +71,10 @@ def _preemptor(world: World, causes: Sequence[Cause], named: Cause) -> Cause | N
 
 
 def why_not(world: World, causes: Sequence[Cause], candidate: str) -> str:
-    named, top = next(each for each in causes if each.candidate == candidate), causes[0]
-    mention, best = world.mention(candidate), world.mention(top.candidate).phrase
+    named = next(each for each in causes if each.candidate == candidate)
+    top = causes[0]
+    mention = world.mention(candidate)
+    best = world.mention(top.candidate).phrase
     lead = f"{mention.phrase} is not the answer"
     if not named.matters:
         if rival := _preemptor(world, causes, named):
@@ -87,7 +91,8 @@ def why_not(world: World, causes: Sequence[Cause], candidate: str) -> str:
         return as_sentence(
             f"{lead}: it shaped only how things went, while {best} decided the outcome"
         )
-    own, theirs = named.pertinence, top.pertinence
+    own = named.pertinence
+    theirs = top.pertinence
     if named.aspects.how < 0.5 <= top.aspects.how and not (own or 0) < (theirs or 0):
         return as_sentence(f"{lead}: it is outranked by {best}, which produced the outcome")
     if own is None or theirs is None or not own < theirs - 1e-9:

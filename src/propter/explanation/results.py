@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from propter.counterfactuals.measure import Aspects
-from propter.counterfactuals.world import World
-from propter.defaults import EXPLANATION_FORMATS
-from propter.results import ResultList, Row
+from propter._io.results import ResultList, Row
+from propter._support.defaults import EXPLANATION_FORMATS
+from propter.core.measuring import Aspects
+from propter.core.world import World
 
 _MOST_SHOWN = 12
 
@@ -101,7 +101,8 @@ class Explanations(ResultList[Explanation]):
             super()._write(path, extension)
 
     def _repr_html_(self) -> str:
-        look, page = "width:100%;height:820px;border:0", html.escape(self.to_html())
+        look = "width:100%;height:820px;border:0"
+        page = html.escape(self.to_html())
         return f'<iframe sandbox="allow-scripts" style="{look}" srcdoc="{page}"></iframe>'
 
     def __str__(self) -> str:

@@ -8,19 +8,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field
 
-from propter import formulas
-from propter.counterfactuals.definitions import ASPECTS
-from propter.documents.forms import Form, Name
-from propter.documents.tree import Steps
-from propter.errors import InputError
-from propter.formulas import Formula
-from propter.language.sentences import template_problems
-from propter.language.soft_logic import Array, aspects_in, formula_problems, soft_evaluate
+from propter._io.documents.schema import Name, Schema
+from propter._io.documents.tree import KeyPath
+from propter._support import formulas
+from propter._support.arrays import Array
+from propter._support.errors import InputError
+from propter._support.formulas import Formula
+from propter.core.aspects import ASPECTS
+from propter.language.english.templates import template_problems
+from propter.language.soft_logic import aspects_in, formula_problems, soft_evaluate
 
 SPEAKER_PARAMETERS = ("noise", "lambda", "lapse")
 
 
-class Parameter(Form):
+class Parameter(Schema):
     """A free parameter: its value until it is fitted, its bounds, and the values a grid tries."""
 
     value: float = 0.5
@@ -28,7 +29,7 @@ class Parameter(Form):
     grid: Annotated[tuple[float, ...], Field(min_length=1, max_length=1000)] | None = None
 
 
-class Word(Form):
+class Word(Schema):
     means: str
     says: str | None = Field(default=None, description="The sentence when the outcome happened.")
     says_if_not: str | None = Field(default=None, description="The sentence when it did not.")
@@ -38,7 +39,7 @@ class Word(Form):
     also: tuple[Name, ...] = Field(default=(), description="Other spellings in response files.")
 
 
-class Lexicon(Form):
+class Lexicon(Schema):
     version: Literal[1] = 1
     description: str | None = None
     extends: Name | None = Field(default=None, description="A lexicon that this one changes.")
@@ -75,7 +76,8 @@ class Lexicon(Form):
             known[name] = soft_evaluate(formula, known, ones)
         values = [soft_evaluate(formula, known, ones) for formula in meanings]
         if own_only:
-            values, ones = [np.atleast_1d(value)[..., :1] for value in values], ones[..., :1]
+            values = [np.atleast_1d(value)[..., :1] for value in values]
+            ones = ones[..., :1]
         for word, value in zip(self.words, values, strict=True):
             if (np.isnan(value) & (ones > 0)).any():
                 raise InputError(
@@ -85,7 +87,7 @@ class Lexicon(Form):
         return [np.clip(value, 0.0, 1.0) * ones for value in values]
 
 
-def lexicon_problems(lexicon: Lexicon) -> Iterator[tuple[Steps, str]]:
+def lexicon_problems(lexicon: Lexicon) -> Iterator[tuple[KeyPath, str]]:
     known = list(ASPECTS)
     for group in ("parameters", "let"):
         for name, entry in getattr(lexicon, group).items():

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from propter import formulas
-from propter.catalogue import FOLDERS
-from propter.documents.forms import validated
-from propter.documents.tree import Document, field_name, read_document
-from propter.errors import InputError
-from propter.files import Location, bundled_or_path
+from propter._io.bundled import FOLDERS
+from propter._io.documents.schema import validated
+from propter._io.documents.tree import Document, field_name, read_document
+from propter._io.files import Location, bundled_or_path
+from propter._support import formulas
+from propter._support.errors import InputError
 from propter.language.lexicon import Lexicon, lexicon_problems
 
 _MOST_EXTENSIONS = 20

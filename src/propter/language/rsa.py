@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Array = NDArray[np.float64]
+from propter._support.arrays import Array
+
 Rule = Literal["power", "exponential"]
 
 
@@ -61,7 +62,8 @@ def reason(
     """
     if depth == 0:
         return Reasoning([_choose(meanings, optimality, rule, costs)], [], [])
-    reasoning, likelihood = Reasoning([], [], []), meanings
+    reasoning = Reasoning([], [], [])
+    likelihood = meanings
     for level in range(depth):
         joint = likelihood if prior is None else likelihood * np.asarray(prior)[:, None]
         total = joint.sum(axis=-2, keepdims=True) if context is None else np.asarray(context[level])

@@ -6,14 +6,12 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from propter import formulas
-from propter.counterfactuals.definitions import ASPECTS
-from propter.errors import InputError, suggest
-from propter.formulas import Constant, Formula, Variable
-
-Array = NDArray[np.float64]
+from propter._support import formulas
+from propter._support.arrays import Array
+from propter._support.errors import InputError, suggest
+from propter._support.formulas import Constant, Formula, Variable
+from propter.core.aspects import ASPECTS
 
 
 def soft_evaluate(formula: Formula, known: Mapping[str, Any], present: Array) -> Any:

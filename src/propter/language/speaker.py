@@ -8,23 +8,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field
 
-from propter import defaults
-from propter.catalogue import FOLDERS
-from propter.counterfactuals.measure import MOST_NOISE, Aspects
-from propter.documents.forms import AnyCase, Form, Name, validated
-from propter.documents.tree import Document, Steps, field_name, read_document, write_yaml
-from propter.errors import suggest
-from propter.files import Location, bundled_or_path
+from propter._io.bundled import FOLDERS
+from propter._io.documents.schema import AnyCase, Name, Schema, validated
+from propter._io.documents.tree import Document, KeyPath, field_name, read_document, write_yaml
+from propter._io.files import Location, bundled_or_path
+from propter._support import defaults
+from propter._support.arrays import Array
+from propter._support.errors import suggest
+from propter.core.measuring import MOST_NOISE, Aspects
 from propter.language.lexicon import Lexicon, lexicon_problems
 from propter.language.lexicon_files import lexicon_in, load_lexicon
 from propter.language.rsa import Reasoning, Rule, reason
-from propter.language.soft_logic import Array
 
 Method = Literal["grid", "likelihood"]
 Total = Annotated[float, Field(ge=0)]
 
 
-class Speaker(Form):
+class Speaker(Schema):
     """`context[k][word]` is the sum, over the context's scenes, that listener k divides by."""
 
     version: Literal[1] = 1
@@ -103,12 +103,13 @@ class Speaker(Form):
             context=context,
         )
         if lapse is not None or self.lapse:
-            guess, chosen = self.lapse if lapse is None else lapse, reasoning.speakers[-1]
+            guess = self.lapse if lapse is None else lapse
+            chosen = reasoning.speakers[-1]
             reasoning.speakers[-1] = chosen + guess * (1 / len(costs) - chosen)
         return reasoning
 
 
-def _problems(speaker: Speaker) -> Iterator[tuple[Steps, str]]:
+def _problems(speaker: Speaker) -> Iterator[tuple[KeyPath, str]]:
     for steps, message in lexicon_problems(speaker.lexicon):
         yield ("lexicon", *steps), message
     named: Mapping[str, tuple[Mapping[str, float], Sequence[str]]] = {

@@ -4,7 +4,7 @@ import html
 import re
 from functools import cache
 
-from propter.errors import InputError, quoted, suggest
+from propter._support.errors import InputError, quoted, suggest
 from propter.language.lexicon import Lexicon
 
 _NEGATION = re.compile(r"\b(not|no|never|t)\b")

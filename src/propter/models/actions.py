@@ -9,8 +9,8 @@ consequence = action and affordance
 
 from collections.abc import Iterable
 
-from propter.documents.entries import Report
-from propter.documents.tree import Steps
+from propter._io.documents.entries import Report
+from propter._io.documents.tree import KeyPath
 from propter.models.model import Action, Model, Variable
 
 
@@ -18,14 +18,14 @@ def _all_of(names: Iterable[str], none_of: Iterable[str] = ()) -> str:
     return " and ".join([*(f"`{name}`" for name in names), *(f"not `{name}`" for name in none_of)])
 
 
-def expand_actions(model: Model, report: Report) -> tuple[dict[str, Variable], dict[str, Steps]]:
+def expand_actions(model: Model, report: Report) -> tuple[dict[str, Variable], dict[str, KeyPath]]:
     """The model's variables with those that its actions imply, and where each new one is named.
 
     A role that nothing defines is a root: present, unless it is an inhibition.
     """
     ways: dict[str, list[str]] = {}
     roots: dict[str, int] = {}
-    places: dict[str, Steps] = {}
+    places: dict[str, KeyPath] = {}
     served = {action.preparation: name for name, action in model.actions.items()}
     for name, action in model.actions.items():
         intent = _intent(name, model.actions, served, ways)
@@ -39,7 +39,8 @@ def expand_actions(model: Model, report: Report) -> tuple[dict[str, Variable], d
             ways.setdefault(name, []).append(equation)
         for consequence in action.consequence:
             ways.setdefault(consequence, []).append(_all_of([name, *action.affordance]))
-        places[name], roots[name] = ("actions", name), 1
+        places[name] = ("actions", name)
+        roots[name] = 1
         for role, given in action:
             for each in [given] if isinstance(given, str) else given or ():
                 places.setdefault(each, ("actions", name, role))

@@ -9,11 +9,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial, reduce
 from typing import Any
 
-from propter.errors import InputError, suggest
-from propter.formulas import COMPARISONS
+from propter._support.errors import InputError, suggest
+from propter._support.formulas import COMPARISONS
 from propter.models.model import State
 
-TRUE, FALSE = 1, -1
+TRUE = 1
+FALSE = -1
 MOST_GATES = 1_000_000
 _MOST_PAIRS = 1_000_000
 UNDEFINED = "an undefined value"
@@ -86,7 +87,8 @@ class Circuit:
 
     def take_gates(self, outputs: Iterable[int]) -> tuple[Gate, ...]:
         """The gates made since the last call, in order, less those that no output needs."""
-        needed, kept = set(map(abs, outputs)), []
+        needed = set(map(abs, outputs))
+        kept = []
         for gate in reversed(self._gates):
             if gate[0] in needed:
                 needed.update(map(abs, gate[1]))

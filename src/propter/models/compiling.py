@@ -4,29 +4,31 @@ import math
 from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
-from propter import formulas
-from propter.documents.entries import Report
-from propter.documents.tree import Steps
-from propter.errors import InputError, quoted, suggest
-from propter.formulas import Constant, Formula, Operation
+from propter._io.documents.entries import Report
+from propter._io.documents.tree import KeyPath
+from propter._support import formulas
+from propter._support.errors import InputError, quoted, suggest
+from propter._support.formulas import Constant, Formula, Operation
 from propter.models.actions import expand_actions
 from propter.models.circuit import FALSE, TRUE, Cases, Circuit, boolean
-from propter.models.model import Model, Variable
-from propter.models.structure import (
+from propter.models.compiled import (
+    CompiledModel,
     Node,
-    Structure,
     exactly_one,
     find_state,
     gate_clauses,
     run_gates,
 )
+from propter.models.model import Model, Variable
 
 _SHOWN_OF_A_CYCLE = 12
 
 
 class Compiler:
     def __init__(self, model: Model, report: Report) -> None:
-        self.model, self._report, self.failed = model, report, False
+        self.model = model
+        self._report = report
+        self.failed = False
         self.variables, self.places = expand_actions(model, self.report_at)
         self.words = {
             v for each in self.variables.values() for v in each.range or () if isinstance(v, str)
@@ -36,7 +38,7 @@ class Compiler:
         self.index: dict[str, int] = {}
         self.actual: dict[int, int] = {TRUE: 1, FALSE: 0}
 
-    def report_at(self, steps: Steps, message: str) -> None:
+    def report_at(self, steps: KeyPath, message: str) -> None:
         self.failed = True
         self._report(steps, message)
 
@@ -88,7 +90,8 @@ class Compiler:
             return [name for name, own in parents.items() if not own]
 
     def _add(self, name: str, equation: Formula | None, parents: Sequence[str]) -> None:
-        variable, key = self.variables[name], "range"
+        variable = self.variables[name]
+        key = "range"
         try:
             values = variable.range or (0, 1)
             if len(set(values)) < len(values):
@@ -142,7 +145,8 @@ class Compiler:
         from pysat.solvers import Solver
 
         parents = [self.nodes[index] for index in node.parents]
-        clauses, top = [[TRUE], *gate_clauses(node.gates)], self.circuit.size
+        clauses = [[TRUE], *gate_clauses(node.gates)]
+        top = self.circuit.size
         for parent in parents:
             own, top = exactly_one(parent.holds, top)
             clauses += own
@@ -176,7 +180,8 @@ class Compiler:
             node.actual = state
 
     def _set_chances(self, node: Node) -> None:
-        spec, name = node.spec, node.name
+        spec = node.spec
+        name = node.name
         has_noise = spec.reliability is not None or spec.leak is not None
         if has_noise and (node.is_root or not node.is_boolean):
             raise InputError(f"{name} is no Boolean equation, so it takes no reliability or leak.")
@@ -200,7 +205,8 @@ class Compiler:
         """The node for a name, `name=value`, `not name`, or any other formula."""
         name, _, value = (part.strip() for part in text.replace("==", "=").partition("="))
         if name.lower().startswith("not ") and not value and name[4:].strip() in self.index:
-            name, value = name[4:].strip(), "0"
+            name = name[4:].strip()
+            value = "0"
         is_simple = name in self.index and value not in self.index
         if is_simple and (len(value.split()) < 2 or value in self.words):
             node = self.nodes[self.index[name]]
@@ -220,7 +226,8 @@ class Compiler:
 
 
 def _prior(node: Node) -> tuple[float, ...]:
-    given, count = node.spec.prior, len(node.values)
+    given = node.spec.prior
+    count = len(node.values)
     if given is None:
         return (1 / count,) * count
     if isinstance(given, dict):
@@ -241,7 +248,9 @@ def _prior(node: Node) -> tuple[float, ...]:
     return tuple(share / total for share in shares)
 
 
-def compile_model(model: Model, name: str, effect: str | None, report: Report) -> Structure | None:
+def compile_model(
+    model: Model, name: str, effect: str | None, report: Report
+) -> CompiledModel | None:
     """`effect` replaces the model's own. Returns None after reporting problems."""
     compiler = Compiler(model, report)
     compiler.compile_variables()
@@ -260,10 +269,11 @@ def compile_model(model: Model, name: str, effect: str | None, report: Report) -
         for problem in error.problems:
             report(place, problem)
         return None
-    size, cost = compiler.circuit.size, model.transition_cost
+    size = compiler.circuit.size
+    cost = model.transition_cost
     # The wording is of the model's own effect, whichever value that takes.
     is_own = (
         not effect or compiler.nodes[index].name == (model.effect or "").partition("=")[0].strip()
     )
     outcome = model.outcome if is_own else None
-    return Structure(name, compiler.nodes, size, index, cost, list(compiler.variables), outcome)
+    return CompiledModel(name, compiler.nodes, size, index, cost, list(compiler.variables), outcome)

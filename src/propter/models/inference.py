@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from propter.models.network import Array, Network, TooWide
+from propter._support.arrays import Array
+from propter.models.network import Network, TooWide
 
 MOST_CELLS = 2**23
 
@@ -38,7 +39,9 @@ def _elimination_order(scopes: Sequence[Sequence[int]], sizes: Mapping[int, int]
         return sum(map(logs.__getitem__, links[node])) if len(links[node]) < 64 else 64.0
 
     weights = {node: weight(node) for node in sizes}
-    heap, order, cells = [(own, node) for node, own in weights.items()], [], 0.0
+    heap = [(own, node) for node, own in weights.items()]
+    order = []
+    cells = 0.0
     heapq.heapify(heap)
     while heap:
         own, node = heapq.heappop(heap)
@@ -63,7 +66,8 @@ class _Factor:
     slope: Array
 
     def __init__(self, scope: Sequence[int], values: Array) -> None:
-        self.scope, self.values = scope, values
+        self.scope = scope
+        self.values = values
 
     def within(self, scope: Sequence[int]) -> Array:
         index = (slice(None) if rank in self.scope else None for rank in scope)

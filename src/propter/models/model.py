@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
-from propter.documents.forms import Form, Name
-from propter.errors import quoted
-from propter.phrases.outcomes import Change
+from propter._io.documents.schema import Name, Schema
+from propter._support.errors import quoted
+from propter.language.english.outcomes import Change
 
 MOST_VARIABLES = 50_000
 MOST_VALUES = 1000
@@ -54,7 +54,7 @@ Names = Annotated[
 ]
 
 
-class Variable(Form):
+class Variable(Schema):
     """A root has its actual `value`, and any other variable an `equation`."""
 
     value: Value = None
@@ -78,7 +78,7 @@ class Variable(Form):
         return handler({} if data is None else data)
 
 
-class Action(Form):
+class Action(Schema):
     """The roles of Sileno and Dessalles's (2018) action scheme, each naming variables."""
 
     motivation: Names = ()
@@ -90,7 +90,7 @@ class Action(Form):
     consequence: Names = ()
 
 
-class Model(Form):
+class Model(Schema):
     """Variables and actions, or else a Bayesian network file and the states observed in it.
 
     >>> Model(effect="fire", variables={"match": 1, "fire": "match"}).variables["fire"].equation

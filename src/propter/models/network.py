@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from propter._support.arrays import Array
 from propter.models.circuit import FALSE, TRUE
-from propter.models.structure import Node, Structure, run_gates
+from propter.models.compiled import CompiledModel, Node, run_gates
 
-Array = NDArray[np.float64]
 _MOST_ROWS = 1024
 _GATE_WIDTH = 4
 
@@ -59,7 +59,8 @@ class _Builder:
 
     def name(self, node: int, literals: Sequence[int]) -> None:
         for literal, states in zip(literals, np.eye(len(literals), dtype=bool), strict=True):
-            self.where[literal], self.where[-literal] = (node, states), (node, ~states)
+            self.where[literal] = (node, states)
+            self.where[-literal] = (node, ~states)
 
     def _grid(self, literals: Iterable[int]) -> tuple[list[int], dict[int, NDArray[np.bool_]]]:
         """The nodes behind some literals, and each literal's truth over their joint states."""
@@ -72,7 +73,8 @@ class _Builder:
         for literal in known:
             node, states = self.where[literal]
             along = states.reshape([-1 if parent == node else 1 for parent in parents])
-            truth[literal], truth[-literal] = along, ~along
+            truth[literal] = along
+            truth[-literal] = ~along
         return parents, truth
 
     def add_gates(self, node: Node) -> None:
@@ -100,9 +102,10 @@ class _Builder:
         return self.network.add(inputs, table)
 
 
-def network_of(structure: Structure, wanted: Iterable[int]) -> tuple[Network, dict[int, int]]:
+def network_of(structure: CompiledModel, wanted: Iterable[int]) -> tuple[Network, dict[int, int]]:
     """The network over some nodes that include their ancestors, and each one's place in it."""
-    builder, place = _Builder(), {}
+    builder = _Builder()
+    place = {}
     for index in wanted:
         node = structure.nodes[index]
         if node.is_root:

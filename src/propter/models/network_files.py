@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from propter.errors import InputError, choose
-from propter.files import decode, read_unpacked
+from propter._io.files import decode, read_unpacked
+from propter._support.errors import InputError, choose
+from propter.models.compiled import find_state
 from propter.models.network import Network, ObservedNetwork
-from propter.models.structure import find_state
 
 _MOST_BYTES = 64 * 2**20
 _PRESENT = ("yes", "true", "present", "on", "1", "positive")
@@ -43,7 +43,9 @@ def read_network(path: Path, extension: str) -> tuple[Network, list[str], list[t
     # A table's names run from its fastest axis, which is its own variable, to its slowest.
     parents = {name: list(table.names)[:0:-1] for name, table in tables.items()}
     names = list(TopologicalSorter(parents).static_order())
-    index, network, problems = {name: place for place, name in enumerate(names)}, Network(), []
+    index = {name: place for place, name in enumerate(names)}
+    network = Network()
+    problems = []
     for name in names:
         table = np.asarray(tables[name].toarray(), float)
         totals = table.sum(axis=-1, keepdims=True)
@@ -69,7 +71,8 @@ def observe(
         part.strip() for part in effect.replace("==", "=").partition("=")
     )
     observed: dict[int, int] = {}
-    problems, index = [], {each: place for place, each in enumerate(names)}
+    problems = []
+    index = {each: place for place, each in enumerate(names)}
     for key, state in [*evidence.items(), (effect_name, effect_state)]:
         try:
             node = index[key if key in index else choose("variable", key, names)]

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from propter.errors import InputError
+from propter._support.arrays import Array
+from propter._support.errors import InputError
 from propter.models.circuit import FALSE, Circuit
+from propter.models.compiled import CompiledModel, Node, ancestors
 from propter.models.inference import infer
 from propter.models.model import Variable
-from propter.models.network import Array, ObservedNetwork, TooWide
+from propter.models.network import ObservedNetwork, TooWide
 from propter.models.sampling import sample_network
-from propter.models.structure import Node, Structure, ancestors
 
 _SAMPLES = 20_000
 
@@ -25,7 +26,8 @@ def likeliest_states(
     observed: ObservedNetwork, evidence: dict[int, int], nodes: list[int], seed: int = 0
 ) -> dict[int, int]:
     """Each node's most probable state on its own, given the evidence."""
-    network, effect = observed.network, observed.effect
+    network = observed.network
+    effect = observed.effect
     nodes = ancestors(network.parents, [*evidence, *nodes])
     try:
         posterior = infer(
@@ -45,7 +47,8 @@ def likeliest_states(
 
 def _consistent_states(observed: ObservedNetwork, nodes: list[int]) -> dict[int, int]:
     """States that are each the likeliest can be impossible together. Fix such ones in turn."""
-    network, evidence = observed.network, dict(observed.evidence)
+    network = observed.network
+    evidence = dict(observed.evidence)
     while True:
         states = likeliest_states(observed, evidence, nodes)
         families = ((node, (*network.parents[node], node)) for node in states)
@@ -61,7 +64,8 @@ def _counterfactual_states(table: Array, actual: tuple[int, ...]) -> Array:
 
     The two worlds agree as often as their distributions allow (the maximal coupling).
     """
-    factual, state = table[actual[:-1]], actual[-1]
+    factual = table[actual[:-1]]
+    state = actual[-1]
     stays = np.minimum(1, table[..., state] / factual[state])
     gains = np.maximum(table - factual, 0)
     chances = gains / np.maximum(gains.sum(axis=-1, keepdims=True), 1e-300) * (1 - stays[..., None])
@@ -69,16 +73,20 @@ def _counterfactual_states(table: Array, actual: tuple[int, ...]) -> Array:
     return np.asarray(chances.argmax(axis=-1))
 
 
-def structure_of(observed: ObservedNetwork) -> Structure:
+def structure_of(observed: ObservedNetwork) -> CompiledModel:
     """The effect and its ancestors, in their likeliest states, with deterministic equations."""
-    network, circuit = observed.network, Circuit()
+    network = observed.network
+    circuit = Circuit()
     kept = ancestors(network.parents, [observed.effect])
-    states, place = _consistent_states(observed, kept), {n: i for i, n in enumerate(kept)}
+    states = _consistent_states(observed, kept)
+    place = {n: i for i, n in enumerate(kept)}
     nodes: list[Node] = []
     for index in kept:
-        values, table = observed.states[index], network.tables[index]
+        values = observed.states[index]
+        table = network.tables[index]
         node = Node(observed.names[index], values, circuit.new_variable(len(values)), Variable())
-        node.actual, node.parents = states[index], tuple(place[p] for p in network.parents[index])
+        node.actual = states[index]
+        node.parents = tuple(place[p] for p in network.parents[index])
         if node.parents:
             actual = tuple(states[each] for each in (*network.parents[index], index))
             cases = circuit.merged(
@@ -91,4 +99,4 @@ def structure_of(observed: ObservedNetwork) -> Structure:
             node.prior = tuple(table.tolist())
         nodes.append(node)
     order = [node.name for node in nodes]
-    return Structure(observed.name, nodes, circuit.size, len(nodes) - 1, written_order=order)
+    return CompiledModel(observed.name, nodes, circuit.size, len(nodes) - 1, written_order=order)

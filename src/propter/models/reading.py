@@ -4,21 +4,21 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, TypeVar
 
-from propter.catalogue import FOLDERS
-from propter.documents.entries import Report, entries_in, open_source
-from propter.documents.forms import validate
-from propter.documents.tree import Document, field_name
-from propter.errors import InputError, choose
-from propter.files import Location
+from propter._io.bundled import FOLDERS
+from propter._io.documents.entries import Report, entries_in, open_source
+from propter._io.documents.schema import validate
+from propter._io.documents.tree import Document, field_name
+from propter._io.files import Location
+from propter._support.errors import InputError, choose
+from propter._support.pairs import Pairs, as_pairs
+from propter.models.compiled import CompiledModel
 from propter.models.compiling import compile_model
 from propter.models.model import Model
-from propter.models.structure import Structure
-from propter.pairs import Pairs, as_pairs
 
 if TYPE_CHECKING:
     from propter.models.network import ObservedNetwork
 
-Loaded: TypeAlias = "Structure | ObservedNetwork"
+Loaded: TypeAlias = "CompiledModel | ObservedNetwork"
 ModelSource: TypeAlias = "Location | Model | Mapping[str, Any] | Iterable[Any] | Loaded"
 Entry = TypeVar("Entry")
 NETWORK_FORMATS = (".bif", ".xdsl", ".net", ".bifxml", ".dsl")
@@ -72,7 +72,8 @@ def one_of(found: Mapping[str, Entry], name: str | None) -> Entry:
 
 
 def models_in(document: Document, effect: str | None, evidence: Pairs) -> list[Loaded]:
-    observed, models = as_pairs("--evidence", evidence), dict[str, Loaded]()
+    observed = as_pairs("--evidence", evidence)
+    models = dict[str, Loaded]()
     for place, entry, default_name in entries_in(document, "model"):
 
         def report(steps: Any, message: str, place: Any = place) -> None:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from propter.models.network import Array, Network
-from propter.models.structure import Masks, Structure
+from propter._support.arrays import Array
+from propter.models.compiled import CompiledModel, Masks
+from propter.models.network import Network
 
 
 def to_mask(flags: NDArray[np.bool_]) -> int:
@@ -25,14 +26,14 @@ def draw_states(shares: Sequence[float], count: int, rng: np.random.Generator) -
 
 
 class Chance(NamedTuple):
-    """The arguments of `Structure.run` that make each sample a random world."""
+    """The arguments of `CompiledModel.run` that make each sample a random world."""
 
     roots: dict[int, Masks]
     luck: dict[int, tuple[int, int]]
 
 
 def draw_chance(
-    structure: Structure, nodes: Iterable[int], count: int, rng: np.random.Generator
+    structure: CompiledModel, nodes: Iterable[int], count: int, rng: np.random.Generator
 ) -> Chance:
     chance = Chance({}, {})
     for index in nodes:

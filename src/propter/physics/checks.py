@@ -3,8 +3,8 @@
 import math
 from collections.abc import Collection, Iterator
 
-from propter.documents.tree import Steps
-from propter.errors import suggest
+from propter._io.documents.tree import KeyPath
+from propter._support.errors import suggest
 from propter.physics.arenas import furnish, preset
 from propter.physics.kernel.geometry import Pose, rectangle_apart_squared, rectangles_gap
 from propter.physics.layout import half_size, pose
@@ -16,7 +16,7 @@ MOST_PARTS = 500
 MOST_SUBSTEPS = 500
 _TOUCHING = 1e-6
 
-Problem = tuple[Steps, str]
+Problem = tuple[KeyPath, str]
 
 
 def check_scene(scene: Scene, unreadable: Collection[str] = ()) -> Iterator[Problem]:
@@ -58,7 +58,7 @@ def _duplicates(scene: Scene) -> Iterator[Problem]:
 
 def _unknown_names(scene: Scene, unreadable: Collection[str]) -> Iterator[Problem]:
     bodies = scene.bodies
-    wanted: list[tuple[Steps, str, str, Collection[str]]] = [
+    wanted: list[tuple[KeyPath, str, str, Collection[str]]] = [
         (("target",), scene.target, "ball or box", bodies)
     ]
     for name, button in scene.buttons.items():

@@ -73,11 +73,14 @@ class Run(Story):
 
 def run_once(layout: Layout, without: Collection[str] = (), *, with_paths: bool = False) -> Run:
     paths = _empty_paths(layout, 1) if with_paths else _NO_PATHS
-    samples, raw, count = np.empty(1, records.SAMPLE), _NO_EVENTS, 64
+    samples = np.empty(1, records.SAMPLE)
+    raw = _NO_EVENTS
+    count = 64
     while count > len(raw):
         raw = np.empty(count, records.EVENT)
         count = _call(layout, Variation(without), samples, events=raw, paths=paths)
-    names, kinds = layout.names, layout.parts["kind"].tolist()
+    names = layout.names
+    kinds = layout.parts["kind"].tolist()
     events = tuple(
         Event(step, _EVENT_KINDS[kinds[second]], (names[first], names[second]), (speed, other))
         for step, first, second, speed, other in raw[:count].tolist()
@@ -179,7 +182,9 @@ def _call(
     events: Records = _NO_EVENTS,
     paths: NDArray[np.float64] = _NO_PATHS,
 ) -> int:
-    without, onsets, nudges = variation.without, variation.noisy_after, variation.nudges
+    without = variation.without
+    onsets = variation.noisy_after
+    nudges = variation.nudges
     roles = [
         (name in without, onsets.get(name, NEVER), nudges.get(name, 0)) for name in layout.names
     ]

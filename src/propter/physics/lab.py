@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import Any
 
-from propter.documents.entries import Report
-from propter.documents.tree import field_name
-from propter.errors import InputError, quoted, suggest
+from propter._io.documents.entries import Report
+from propter._io.documents.tree import field_name
+from propter._support.errors import InputError, quoted, suggest
 from propter.physics.arenas import preset
 from propter.physics.scene import MOST_SPEED, ArenaName, Body, Box, Scene
 

@@ -60,7 +60,8 @@ def pose(part: Part) -> Pose:
     """Where a part starts."""
     x, y = part.position
     if isinstance(part, Button) and part.pressed:
-        x, y = x + part.travel[0], y + part.travel[1]
+        x = x + part.travel[0]
+        y = y + part.travel[1]
     angle = 0.0 if isinstance(part, Ball) else math.radians(part.angle)
     return x, y, math.cos(angle), math.sin(angle)
 
@@ -87,7 +88,8 @@ def lay_out(scene: Scene) -> Layout:
     substeps = limits.substeps(scene)
     dt = STEP_SECONDS / substeps
     array["damping"] **= 1 / substeps
-    bodies, target = len(scene.bodies), names.index(scene.target)
+    bodies = len(scene.bodies)
+    target = names.index(scene.target)
     rules = records.single(
         records.RULES,
         steps=scene.steps,

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from propter.catalogue import FOLDERS
-from propter.documents.entries import entries_in, open_source
-from propter.documents.forms import validate
-from propter.documents.tree import Document, Steps, field_name
-from propter.errors import choose, suggest
-from propter.files import Location
+from propter._io.bundled import FOLDERS
+from propter._io.documents.entries import entries_in, open_source
+from propter._io.documents.schema import validate
+from propter._io.documents.tree import Document, KeyPath, field_name
+from propter._io.files import Location
+from propter._support.errors import choose, suggest
 from propter.physics import lab
 from propter.physics.checks import check_scene
 from propter.physics.scene import GROUPS, Scene
@@ -42,16 +42,16 @@ def scenes_in(document: Document, wanted: str | Iterable[str] | None = None) -> 
 
 
 def _read_scene(
-    document: Document, place: Steps, entry: Any, position: int, default_name: str
+    document: Document, place: KeyPath, entry: Any, position: int, default_name: str
 ) -> Scene | None:
     if lab.is_trial(entry):
         heading = f"trial {lab.trial_name(entry, position)}: "
     else:
         own = entry.get("name") if isinstance(entry, Mapping) else getattr(entry, "name", None)
         heading = f"scene {own or default_name}: " if place else ""
-    faults: list[Steps] = []
+    faults: list[KeyPath] = []
 
-    def report(steps: Steps, message: str) -> None:
+    def report(steps: KeyPath, message: str) -> None:
         faults.append(steps)
         document.report((*place, *steps), heading + message)
 
@@ -68,7 +68,7 @@ def _read_scene(
     return scene
 
 
-def _sound_part(entry: Any, faults: list[Steps]) -> Scene | None:
+def _sound_part(entry: Any, faults: list[KeyPath]) -> Scene | None:
     """The scene without its faulty parts, so that the rest can be checked in the same pass."""
     if not isinstance(entry, Mapping):
         return None

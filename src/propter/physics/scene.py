@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from propter.documents.forms import AnyCase, Form, Name
-from propter.phrases.clauses import Clause
-from propter.phrases.outcomes import Outcome
+from propter._io.documents.schema import AnyCase, Name, Schema
+from propter.language.english.clauses import Clause
+from propter.language.english.outcomes import Outcome
 
 STEP_SECONDS = 1 / 50
 MOST_SPEED = 100_000
@@ -24,7 +24,7 @@ Elasticity = Annotated[float, Field(ge=0, le=1)]
 ArenaName = Literal["plain", "door", "door-top", "door-bottom", "empty"]
 
 
-class Body(Form):
+class Body(Schema):
     """Something that moves freely, and so a candidate cause unless it is the target."""
 
     position: Point
@@ -55,7 +55,7 @@ class Box(Body):
     damping: Damping = 0.96
 
 
-class Wall(Form):
+class Wall(Schema):
     """A fixed rectangle."""
 
     position: Point
@@ -86,7 +86,7 @@ class Button(Wall):
     pressed: bool = False
 
 
-class Teleport(Form):
+class Teleport(Schema):
     """A body that touches it reappears at `to` with the same velocity."""
 
     position: Point
@@ -97,7 +97,7 @@ class Teleport(Form):
     carries: tuple[Name, ...] | None = Field(default=None, description="Every body by default.")
 
 
-class Exit(Form):
+class Exit(Schema):
     """An opening. The outcome is that the target passes wholly through it, the way it faces."""
 
     position: Point
@@ -108,7 +108,7 @@ class Exit(Form):
     )
 
 
-class Scene(Form):
+class Scene(Schema):
     """Bodies in an arena, one of which, the target, may go through the exit.
 
     >>> scene = Scene(target="B", balls={"B": {"position": (400, 300), "velocity": (-200, 0)}})

@@ -9,26 +9,27 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from propter import defaults, progress
-from propter.counterfactuals.definitions import ASPECTS, CORE
-from propter.counterfactuals.measure import MOST_NOISE, require_candidates
-from propter.counterfactuals.scenes import SceneWorld
-from propter.documents.tree import write_yaml
-from propter.errors import InputError, choose, require_between
-from propter.explanation.voices import ready_speaker
-from propter.files import Location
+from propter._io.documents.tree import write_yaml
+from propter._io.files import Location
+from propter._io.results import ResultList, Row, format_rows
+from propter._support import defaults, progress
+from propter._support.errors import InputError, choose, require_between
+from propter._support.workers import Workers, jobs_in_flight, local_processes, run_jobs
+from propter.core.aspects import ASPECTS, CORE
+from propter.core.measuring import MOST_NOISE, require_candidates
+from propter.explanation.speakers import ready_speaker
 from propter.language.speaker import Speaker
 from propter.physics.lab import to_trial
 from propter.physics.reading import SceneSource, load_scenes
 from propter.physics.scene import Scene
-from propter.results import ResultList, Row, format_rows
-from propter.stimuli.search import Brief, Judged, Search, change_from, judge, search
+from propter.physics.world import SceneWorld
+from propter.stimuli.search import Judged, Search, SearchSpec, change_from, judge, search
 from propter.stimuli.watchable import has_plain_speeds, is_watchable
 from propter.stimuli.wishes import Wish
-from propter.workers import Workers, jobs_in_flight, local_processes, run_jobs
 
 _SEARCHES_TO_COMPARE = 12  # before settling for the best so far, or for simultaneous events
-_DISTINCT, _DISTINCT_FROM_ONE_START = 120.0, 10.0
+_DISTINCT = 120.0
+_DISTINCT_FROM_ONE_START = 10.0
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ def _keys(scene: Scene) -> dict[str, Any]:
     )
 
 
-def _brief(
+def _search_spec(
     want: str,
     candidate: str,
     speaker: Location | Speaker,
@@ -98,7 +99,7 @@ def _brief(
     noise: float,
     arena: str,
     start: Scene | None,
-) -> Brief:
+) -> SearchSpec:
     if not (want or disagree):
         raise InputError(
             'Say what to look for, as in --want "whether<0.1,how>0.9" or --want preemption.'
@@ -121,12 +122,15 @@ def _brief(
     aspects = tuple(dict.fromkeys([*CORE, *(name for name in asked if name in ASPECTS)]))
     speaking = voice if set(asked) - set(ASPECTS) else None
     with_door = choose("arena", arena, ("door", "plain")) == "door"
-    return Brief(wish, candidate, aspects, speaking, rivals, noise, with_door, start, watchable)
+    return SearchSpec(
+        wish, candidate, aspects, speaking, rivals, noise, with_door, start, watchable
+    )
 
 
-def _best_distinct(brief: Brief, found: list[Judged], count: int) -> list[Judged]:
-    start = brief.start
-    least, chosen = _DISTINCT_FROM_ONE_START if start else _DISTINCT, list[Judged]()
+def _best_distinct(spec: SearchSpec, found: list[Judged], count: int) -> list[Judged]:
+    start = spec.start
+    least = _DISTINCT_FROM_ONE_START if start else _DISTINCT
+    chosen = list[Judged]()
 
     def order(each: Judged) -> tuple[float, ...]:
         change = change_from(start, each.scene) if start else 0
@@ -141,14 +145,14 @@ def _best_distinct(brief: Brief, found: list[Judged], count: int) -> list[Judged
     return chosen
 
 
-def _row(brief: Brief, each: Judged, name: str) -> Row:
-    own = each.values[brief.candidate]
+def _row(spec: SearchSpec, each: Judged, name: str) -> Row:
+    own = each.values[spec.candidate]
     row: Row = {"scene": name, "bodies": " ".join(each.scene.bodies)} | {
         key: own[key] for key in CORE
     }
-    row |= {key: each.values[whose][what] for key, (whose, what) in brief.wish.names.items()}
-    row |= {"disagreement": each.disagreement} if brief.rivals else {}
-    return row | ({"change": change_from(brief.start, each.scene)} if brief.start else {})
+    row |= {key: each.values[whose][what] for key, (whose, what) in spec.wish.names.items()}
+    row |= {"disagreement": each.disagreement} if spec.rivals else {}
+    return row | ({"change": change_from(spec.start, each.scene)} if spec.start else {})
 
 
 def design(
@@ -178,13 +182,15 @@ def design(
     starts = [] if start is None else load_scenes(start, scene)
     if len(starts) > 1:
         raise InputError(f"--start holds {len(starts)} scenes. Pick one with --scene.")
-    brief = _brief(want, candidate, speaker, disagree, noise, arena, next(iter(starts), None))
+    spec = _search_spec(want, candidate, speaker, disagree, noise, arena, next(iter(starts), None))
 
-    jobs = (Search(brief, f"{seed}/{number}") for number in itertools.count())
+    jobs = (Search(spec, f"{seed}/{number}") for number in itertools.count())
     results = run_jobs(
         search, jobs, workers, None, local=local_processes, in_flight=jobs_in_flight(workers)
     )
-    found, misses, chosen = list[Judged](), list[Judged](), list[Judged]()
+    found = list[Judged]()
+    misses = list[Judged]()
+    chosen = list[Judged]()
     with progress.task("Searching for scenes", count) as task:
         began = monotonic()
         for searches, finds in enumerate(results, 1):
@@ -194,13 +200,13 @@ def design(
             ]
             apart = [each for each in found if not each.is_simultaneous]
             has_compared = searches >= _SEARCHES_TO_COMPARE
-            chosen = _best_distinct(brief, found if has_compared and not apart else apart, count)
+            chosen = _best_distinct(spec, found if has_compared and not apart else apart, count)
             task.done = len(chosen)
-            is_enough = len(chosen) == count and (has_compared or not (brief.start or brief.rivals))
+            is_enough = len(chosen) == count and (has_compared or not (spec.start or spec.rivals))
             if is_enough or monotonic() + 2 * (monotonic() - began) / searches > deadline:
                 break
         results.close()
-    chosen = chosen if len(chosen) == count else _best_distinct(brief, found, count)
+    chosen = chosen if len(chosen) == count else _best_distinct(spec, found, count)
 
     purpose = want or "speakers disagree"
     scenes = tuple(
@@ -209,9 +215,9 @@ def design(
         )
         for number, each in enumerate(chosen, 1)
     )
-    rows = tuple(_row(brief, each, str(own.name)) for each, own in zip(chosen, scenes, strict=True))
-    miss = judge(brief, misses[0].scene, defaults.SAMPLES, seed) if misses and not chosen else None
+    rows = tuple(_row(spec, each, str(own.name)) for each, own in zip(chosen, scenes, strict=True))
+    miss = judge(spec, misses[0].scene, defaults.SAMPLES, seed) if misses and not chosen else None
     if miss is None:
         return Designs(scenes, count, rows, None, {}, ())
-    unmet = tuple(text for text, margin in brief.wish.margins(miss.values).items() if margin <= 0)
-    return Designs(scenes, count, rows, miss.scene, _row(brief, miss, "nearest"), unmet)
+    unmet = tuple(text for text, margin in spec.wish.margins(miss.values).items() if margin <= 0)
+    return Designs(scenes, count, rows, miss.scene, _row(spec, miss, "nearest"), unmet)

@@ -9,18 +9,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from propter.counterfactuals.measure import Settings, measure
-from propter.counterfactuals.scenes import SceneWorld
-from propter.explanation.voices import settings_for
+from propter.core.measuring import Settings, measure
+from propter.explanation.speakers import settings_for
 from propter.language.speaker import Speaker
 from propter.physics.checks import check_scene
 from propter.physics.scene import Scene
+from propter.physics.world import SceneWorld
 from propter.stimuli.staging import PLOTS, moved, mutate, propose
 from propter.stimuli.watchable import has_plain_speeds, is_watchable
 from propter.stimuli.wishes import Wish
 
-_PROPOSALS, _CLIMBERS, _CLIMBING_STEPS, _MOST_CONFIRMED = 450, 3, 30, 5
-_ROUGH_SAMPLES, _NUDGE_SAMPLES, _FINAL_SAMPLES = 64, 400, 4000
+_PROPOSALS = 450
+_CLIMBERS = 3
+_CLIMBING_STEPS = 30
+_MOST_CONFIRMED = 5
+_ROUGH_SAMPLES = 64
+_NUDGE_SAMPLES = 400
+_FINAL_SAMPLES = 4000
 _DIAGONAL_NUDGES = 12
 _DISAGREEMENT_KEPT = 0.9
 
@@ -28,7 +33,7 @@ Values = dict[str, dict[str, float]]
 
 
 @dataclass(frozen=True)
-class Brief:
+class SearchSpec:
     """`speaker` gives the words in the wish. With `rivals`, their disagreement is to be largest."""
 
     wish: Wish
@@ -57,7 +62,7 @@ class Judged(NamedTuple):
 
 
 class Search(NamedTuple):
-    brief: Brief
+    spec: SearchSpec
     seed: str
 
 
@@ -72,34 +77,34 @@ def _choices(speaker: Speaker, world: SceneWorld, samples: int, seed: int) -> np
 
 
 def judge(
-    brief: Brief, scene: Scene, samples: int, seed: int, screen: bool = True
+    spec: SearchSpec, scene: Scene, samples: int, seed: int, screen: bool = True
 ) -> Judged | None:
     """None for a scene that is not sound or, if `screen`, that nobody could follow."""
-    needed = {brief.candidate, *(whose for whose, _ in brief.wish.names.values())}
-    screen = screen and brief.must_be_watchable
+    needed = {spec.candidate, *(whose for whose, _ in spec.wish.names.values())}
+    screen = screen and spec.must_be_watchable
     if not needed <= scene.bodies.keys() or (screen and not has_plain_speeds(scene)):
         return None
     if next(check_scene(scene), None):
         return None
     world = SceneWorld(scene)
-    if "happened" in brief.wish.conditions and screen and world.actual.exit_step is None:
+    if "happened" in spec.wish.conditions and screen and world.actual.exit_step is None:
         return None
     if screen and not is_watchable(world):
         return None
-    settings = Settings(brief.aspects, (brief.noise,), samples, seed)
+    settings = Settings(spec.aspects, (spec.noise,), samples, seed)
     values = {
         each.candidate: each.values for each in measure([world], settings, 1, list(needed))[0]
     }
-    if brief.speaker:
+    if spec.speaker:
         for name, shares in zip(
-            world.candidates, _choices(brief.speaker, world, samples, seed), strict=True
+            world.candidates, _choices(spec.speaker, world, samples, seed), strict=True
         ):
-            values.get(name, {}).update(zip(brief.speaker.words, shares.tolist(), strict=True))
-    row = world.candidates.index(brief.candidate)
-    said = [_choices(rival, world, samples, seed)[row] for rival in brief.rivals]
+            values.get(name, {}).update(zip(spec.speaker.words, shares.tolist(), strict=True))
+    row = world.candidates.index(spec.candidate)
+    said = [_choices(rival, world, samples, seed)[row] for rival in spec.rivals]
     apart = float(np.abs(said[0] - said[1]).sum() / 2) if said else 0.0
     steps = [event.step for event in world.actual.until_exit() if event.kind != "wall"]
-    return Judged(scene, values, brief.wish.shortfall(values), apart, len(set(steps)) < len(steps))
+    return Judged(scene, values, spec.wish.shortfall(values), apart, len(set(steps)) < len(steps))
 
 
 def _nudged(rng: Random, scene: Scene) -> Iterator[Scene]:
@@ -115,17 +120,17 @@ def _nudged(rng: Random, scene: Scene) -> Iterator[Scene]:
     )
 
 
-def _confirmed(rng: Random, brief: Brief, rough: Judged) -> Judged | None:
+def _confirmed(rng: Random, spec: SearchSpec, rough: Judged) -> Judged | None:
     """Each check has a fresh seed, so that a scene which was only lucky fails one of them."""
     for scene in _nudged(rng, rough.scene):
-        own = judge(brief, scene, _NUDGE_SAMPLES, rng.getrandbits(32), screen=False)
+        own = judge(spec, scene, _NUDGE_SAMPLES, rng.getrandbits(32), screen=False)
         if (
             own is None
             or own.shortfall
             or own.disagreement < _DISAGREEMENT_KEPT * rough.disagreement
         ):
             return None
-    final = judge(brief, rough.scene, _FINAL_SAMPLES, rng.getrandbits(32))
+    final = judge(spec, rough.scene, _FINAL_SAMPLES, rng.getrandbits(32))
     return final if final and not final.shortfall else None
 
 
@@ -137,43 +142,42 @@ def change_from(start: Scene, scene: Scene) -> float:
     )
 
 
-def _proposals(rng: Random, brief: Brief) -> Iterator[Scene | None]:
+def _proposals(rng: Random, spec: SearchSpec) -> Iterator[Scene | None]:
     for _ in range(_PROPOSALS):
-        if brief.start:
+        if spec.start:
             scale = math.exp(rng.uniform(math.log(2), math.log(250)))
-            yield mutate(rng, brief.start, rng.choice(list(brief.start.bodies)), scale)
+            yield mutate(rng, spec.start, rng.choice(list(spec.start.bodies)), scale)
         else:
-            yield propose(rng, rng.choice(PLOTS), brief.with_door)
+            yield propose(rng, rng.choice(PLOTS), spec.with_door)
 
 
-def _climb(rng: Random, brief: Brief, best: Judged, seed: int) -> Judged:
-    start = brief.start
+def _climb(rng: Random, spec: SearchSpec, best: Judged, seed: int) -> Judged:
+    start = spec.start
     # A minimal pair differs in one body only.
     names = [n for n, body in best.scene.bodies.items() if not start or body != start.bodies[n]]
     for _ in range(_CLIMBING_STEPS if names else 0):
-        if not (best.shortfall or brief.rivals):
+        if not (best.shortfall or spec.rivals):
             break
         scene = mutate(rng, best.scene, rng.choice(names), rng.choice([2, 6, 18]))
-        if (tried := judge(brief, scene, _ROUGH_SAMPLES, seed)) and tried.loss <= best.loss:
+        if (tried := judge(spec, scene, _ROUGH_SAMPLES, seed)) and tried.loss <= best.loss:
             best = tried
     return best
 
 
 def search(job: Search) -> Finds:
-    brief, rng = job.brief, Random(job.seed)
+    spec = job.spec
+    rng = Random(job.seed)
     seed = rng.getrandbits(32)
-    judged = (
-        judge(brief, scene, _ROUGH_SAMPLES, seed) for scene in _proposals(rng, brief) if scene
-    )
+    judged = (judge(spec, scene, _ROUGH_SAMPLES, seed) for scene in _proposals(rng, spec) if scene)
 
     def order(each: Judged) -> tuple[float, float]:
         return each.loss, change_from(
-            brief.start, each.scene
-        ) if brief.start else each.is_simultaneous
+            spec.start, each.scene
+        ) if spec.start else each.is_simultaneous
 
     ranked = sorted(filter(None, judged), key=order)
-    ranked[:_CLIMBERS] = [_climb(rng, brief, each, seed) for each in ranked[:_CLIMBERS]]
+    ranked[:_CLIMBERS] = [_climb(rng, spec, each, seed) for each in ranked[:_CLIMBERS]]
     ranked.sort(key=order)
     hopeful = [each for each in ranked if not each.shortfall][: 6 * _MOST_CONFIRMED]
-    confirmed = filter(None, (_confirmed(rng, brief, each) for each in hopeful))
+    confirmed = filter(None, (_confirmed(rng, spec, each) for each in hopeful))
     return Finds(list(itertools.islice(confirmed, _MOST_CONFIRMED)), ranked[0] if ranked else None)

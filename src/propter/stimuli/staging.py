@@ -52,7 +52,8 @@ def _arrival(rng: Random, nearest: float = 90, latest: float = 4.5) -> Motion:
 
 def _struck(rng: Random, after: Motion, at_rest: bool) -> tuple[Motion, Motion]:
     """A body before the blow that sends it on as `after`, and the striker that deals it."""
-    speed, heading = abs(after.velocity), after.velocity / abs(after.velocity)
+    speed = abs(after.velocity)
+    heading = after.velocity / abs(after.velocity)
     normal = heading if at_rest else heading * cmath.rect(1, rng.uniform(-1.65, 1.65))
     along = (after.velocity / normal).real
     before = 0j if at_rest else after.velocity - normal * rng.uniform(0.1, 1.3) * speed
@@ -95,9 +96,12 @@ def chain(rng: Random) -> Plot:
 
 def two_strikers(rng: Random) -> Plot:
     """Both are on course for a resting target, and arrive together or one after the other."""
-    place, time = complex(rng.uniform(75, 260), rng.gauss(300, 12)), rng.uniform(1.5, 4.5)
+    place = complex(rng.uniform(75, 260), rng.gauss(300, 12))
+    time = rng.uniform(1.5, 4.5)
     time = (round(time / STEP_SECONDS) + 0.5) * STEP_SECONDS  # mid-step, so a pixel changes nothing
-    delay, side, strikers = rng.choice([0, rng.uniform(0.4, 1.2)]), rng.choice([-1, 1]), []
+    delay = rng.choice([0, rng.uniform(0.4, 1.2)])
+    side = rng.choice([-1, 1])
+    strikers = []
     for sign, when in ((side, time), (-side, time + delay)):
         normal = -cmath.rect(
             1, sign * (rng.uniform(0.1, 0.4) if delay else rng.uniform(0.53, 0.62))
@@ -119,7 +123,8 @@ def clearing(rng: Random) -> Plot:
 
 def button(rng: Random) -> Plot:
     plot = strike(rng) if rng.random() < 0.25 else Plot(_arrival(rng))
-    press, pad = rng.uniform(1.5, 3.5), rng.choice(_BUTTONS)
+    press = rng.uniform(1.5, 3.5)
+    pad = rng.choice(_BUTTONS)
     later = press + rng.uniform(3.2, 5) - plot.target.time - plot.target.place.real / 250
     plot.target, *plot.others = (
         m._replace(time=m.time + later) for m in (plot.target, *plot.others)
@@ -136,7 +141,8 @@ PLOTS: tuple[Callable[[Random], Plot], ...] = (strike, nudge, chain, two_striker
 
 
 def _body(motion: Motion) -> Ball | Box:
-    start, velocity = motion.at(0), motion.velocity
+    start = motion.at(0)
+    velocity = motion.velocity
     position = (round(start.real, 1), round(start.imag, 1))
     if motion.is_box:
         return Box.model_construct(position=position)
@@ -170,7 +176,8 @@ def propose(rng: Random, plot_of: Callable[[Random], Plot], with_door: bool) -> 
 
 def moved(scene: Scene, name: str, shift: complex, boost: complex = 0j) -> Scene:
     body = scene.bodies[name]
-    place, velocity = complex(*body.position) + shift, complex(*body.velocity) + boost
+    place = complex(*body.position) + shift
+    velocity = complex(*body.velocity) + boost
     update = {"position": (round(place.real, 1), round(place.imag, 1))}
     if boost:
         update["velocity"] = (float(round(velocity.real)), float(round(velocity.imag)))

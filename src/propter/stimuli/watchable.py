@@ -5,14 +5,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from propter.counterfactuals.scenes import SceneWorld
-from propter.counterfactuals.storyboard import bounds_of
 from propter.physics.engine import run_once
 from propter.physics.scene import Scene
+from propter.physics.storyboard import bounds_of
+from propter.physics.world import SceneWorld
 
 _LEAD_IN, _LEAD_OUT, _BETWEEN_EVENTS, _IN_VIEW = 25, 15, 12, 15  # steps
 _SPEEDS = (60, 420)
-_MOST_EVENTS, _MOST_BOUNCES = 4, 2
+_MOST_EVENTS = 4
+_MOST_BOUNCES = 2
 _EDGE = 30
 
 
@@ -23,8 +24,10 @@ def has_plain_speeds(scene: Scene) -> bool:
 
 def is_watchable(world: SceneWorld) -> bool:
     """Few events, at once or well apart, on screen and between bodies that have been in view."""
-    scene, run = world.layout.scene, world.actual
-    events, last = run.until_exit(), scene.steps or 0
+    scene = world.layout.scene
+    run = world.actual
+    events = run.until_exit()
+    last = scene.steps or 0
     meetings = [event for event in events if event.kind != "wall"]
     gaps = [later.step - earlier.step for earlier, later in pairwise(meetings)]
     bounces = sum(event.kind == "wall" and world.target in event.objects for event in events)

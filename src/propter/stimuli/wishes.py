@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
-from propter import formulas
-from propter.errors import InputError, suggest
-from propter.formulas import Constant, Formula, Variable
+from propter._support import formulas
+from propter._support.errors import InputError, suggest
+from propter._support.formulas import Constant, Formula, Variable
 
 STRUCTURES = {
     "launch": "whether>0.9, how>0.9, sufficient>0.9, direct, moving",
@@ -21,7 +21,8 @@ STRUCTURES = {
 }
 _OF_ANOTHER = re.compile(r"(?<![\w`])([^\W\d]\w*\.[^\W\d]\w*)")
 _OUTSIDE_BRACKETS = re.compile(r"[,;](?![^()]*\))")
-_CLOSE_ENOUGH, _TINY = 0.005, 1e-9
+_CLOSE_ENOUGH = 0.005
+_TINY = 1e-9
 
 
 class _Margin(float):
@@ -83,7 +84,9 @@ class Wish:
         ] + [part for part in parts if part.lower() not in STRUCTURES]
         if not any("happened" in part.lower() for part in parts):
             parts.append("happened")
-        conditions, names, problems = {}, {}, []
+        conditions = {}
+        names = {}
+        problems = []
         for part in parts:
             try:
                 conditions[part] = formulas.parse(_OF_ANOTHER.sub(r"`\1`", part))

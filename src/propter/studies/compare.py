@@ -8,21 +8,21 @@ from typing import Unpack
 
 import numpy as np
 
-from propter import defaults, progress
-from propter.counterfactuals.measure import as_noises
-from propter.counterfactuals.sources import WorldSource
-from propter.defaults import PLOTTED_FORMATS
-from propter.errors import InputError
-from propter.files import Location
+from propter._io.files import Location
+from propter._io.results import Result, Row, format_rows
+from propter._io.tables.reading import TableSource
+from propter._support import defaults, progress
+from propter._support.defaults import PLOTTED_FORMATS
+from propter._support.errors import InputError
+from propter._support.workers import Workers
+from propter.causation.sources import WorldSource
+from propter.core.measuring import as_noises
 from propter.language.speaker import Speaker
-from propter.results import Result, Row, format_rows
 from propter.studies.fitting.scores import Evaluation, HeldOut, Score, ceiling, evaluate
 from propter.studies.fitting.selection import BestOf
 from propter.studies.responses.data import Responses
 from propter.studies.responses.reading import Reading, ReadingOptions
 from propter.studies.study import Contender, Study
-from propter.tables.reading import TableSource
-from propter.workers import Workers
 
 BUNDLED = (
     "default",
@@ -113,13 +113,15 @@ def compare(
         seed,
         workers,
     )
-    names, seen = [], Counter[str]()
+    names = []
+    seen = Counter[str]()
     for each in contenders:
         seen[each.name] += 1
         names.append(each.name if seen[each.name] == 1 else f"{each.name} ({seen[each.name]})")
     models = [each.model(stimuli, study.responses) for each in contenders]
 
-    evaluations, chosen = {}, Counter[str]()
+    evaluations = {}
+    chosen = Counter[str]()
     with progress.task("Fitting models", len(models)) as task:
         for name, model in zip(names, models, strict=True):
             evaluations[name] = evaluate(model, study.responses, study.splits)

@@ -5,24 +5,24 @@ from typing import Unpack
 
 import numpy as np
 
-from propter import defaults
-from propter.counterfactuals.measure import as_noises
-from propter.counterfactuals.sources import WorldSource
-from propter.errors import InputError, require_between
+from propter._io.files import Location
+from propter._io.tables.reading import TableSource
+from propter._support import defaults
+from propter._support.errors import InputError, require_between
+from propter._support.pairs import as_list
+from propter._support.workers import Workers
+from propter.causation.sources import WorldSource
+from propter.core.measuring import as_noises
 from propter.explanation.infer import word_likelihoods
-from propter.explanation.voices import ready_speaker
-from propter.files import Location
+from propter.explanation.speakers import ready_speaker
 from propter.language.soft_logic import aspects_in, formula_problems, soft_value
 from propter.language.speaker import Speaker
-from propter.pairs import as_list
 from propter.studies.fit_result import Fit
-from propter.studies.fitting.model import Model
+from propter.studies.fitting.model import ResponseModel
 from propter.studies.fitting.ratings import LinearModel, ListenerModel
 from propter.studies.fitting.speakers import WIDE_NOISES, SpeakerModel
 from propter.studies.responses.reading import Reading, ReadingOptions
 from propter.studies.study import Contender, Study
-from propter.tables.reading import TableSource
-from propter.workers import Workers
 
 # The counterfactual simulation model of Gerstenberg et al. (2021).
 RESPONSIBILITY = ("whether * difference", "how * difference", "sufficient_alone * difference")
@@ -50,15 +50,17 @@ def fit(
     The file's columns tell which, unless `task` does. `noise` lists the levels to choose from.
     """
     require_between("--bootstrap", bootstrap, 0, _MOST_REPLICATES)
-    noises, predictors = as_noises(noise), as_list(predictor)
+    noises = as_noises(noise)
+    predictors = as_list(predictor)
     contender = Contender.of(speaker, method, noises)
     if predictors:
         reading["task"] = reading.get("task") or "ratings"
     study = Study.load(
         scenes, responses, contender.lexicon, Reading(**reading), splits, folds, seed
     )
-    sampling, name = (samples, seed, workers), contender.name
-    model: Model
+    sampling = (samples, seed, workers)
+    name = contender.name
+    model: ResponseModel
     if study.responses.task == "choices":
         noises = tuple(contender.noises)
         model = contender.model(
@@ -67,7 +69,8 @@ def fit(
     elif study.responses.task == "listener":
         model = listener_model(study, ready_speaker(speaker), *sampling)
     else:
-        noises, name = noises or WIDE_NOISES, "regression"
+        noises = noises or WIDE_NOISES
+        name = "regression"
         model = _regression(study, predictors or RESPONSIBILITY, noises, *sampling)
 
     result = Fit.of(name, model, study.responses, study.splits, bootstrap, seed, noises)
@@ -80,7 +83,8 @@ def listener_model(
     study: Study, speaker: Speaker, samples: int, seed: int, workers: Workers
 ) -> ListenerModel:
     """The speaker stays as it is, and only the link to the rating scale is fitted."""
-    units, position = study.responses.units, {w.name: i for i, w in enumerate(study.worlds)}
+    units = study.responses.units
+    position = {w.name: i for i, w in enumerate(study.worlds)}
     asked = [(position[scene], u.candidate) for u in units for scene in (u.scene, u.other)]
     likelihoods = word_likelihoods(speaker, study.worlds, asked, samples, seed, workers)
     heard = np.repeat([speaker.words.index(unit.word) for unit in units], 2)

@@ -8,14 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from propter import defaults
-from propter.errors import InputError
+from propter._io.results import Result, Row, format_rows
+from propter._support import defaults
+from propter._support.arrays import Array
+from propter._support.errors import InputError
 from propter.language.speaker import Speaker
-from propter.results import Result, Row, format_rows
-from propter.studies.fitting.model import Model
+from propter.studies.fitting.model import ResponseModel
 from propter.studies.fitting.scores import HeldOut, Interval, Score, ceiling, evaluate
 from propter.studies.fitting.splits import Splits
-from propter.studies.responses.data import Array, Responses
+from propter.studies.responses.data import Responses
 
 _WORST_SHOWN = 4
 
@@ -46,7 +47,7 @@ class Fit(Result):
     def of(
         cls,
         name: str,
-        model: Model,
+        model: ResponseModel,
         responses: Responses,
         splits: Splits | None,
         bootstrap: int,
@@ -86,7 +87,8 @@ class Fit(Result):
         return f"{data.weight.sum():,.0f} responses{people} on {len(data.units)} items"
 
     def rows(self) -> list[Row]:
-        data, (means, sizes) = self.responses, self.responses.summary()
+        data = self.responses
+        (means, sizes) = self.responses.summary()
         columns = np.stack([means, *self.observed_intervals, self.predictions], axis=-1).tolist()
         return [
             {key: value for key, value in unit._asdict().items() if value}
@@ -98,7 +100,8 @@ class Fit(Result):
         ]
 
     def document(self) -> Any:
-        held, data = self.held_out, self.responses
+        held = self.held_out
+        data = self.responses
         scores = ("r", "rmse", "r_range", "rmse_range", "splits")
         return {
             "model": self.model,

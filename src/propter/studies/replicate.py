@@ -2,10 +2,10 @@
 
 from importlib import import_module
 
-from propter.errors import choose
-from propter.files import Location
+from propter._io.files import Location
+from propter._support.errors import choose
+from propter._support.workers import Workers
 from propter.studies.replications.report import Replication
-from propter.workers import Workers
 
 PAPERS = ("language", "pertinence", "verbs")
 

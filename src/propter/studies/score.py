@@ -6,21 +6,22 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from propter import progress
-from propter.defaults import PLOTTED_FORMATS
+from propter._io.results import Result, Row, format_rows
+from propter._io.tables.reading import TableSource
+from propter._support import progress
+from propter._support.arrays import Array
+from propter._support.defaults import PLOTTED_FORMATS
+from propter._support.pairs import Pairs
+from propter.causation.pertinence.ranking import chosen_measures
+from propter.causation.pertinence.scoring import Scorer
+from propter.models.compiled import CompiledModel
 from propter.models.reading import Loaded, ModelSource, load_models
-from propter.models.structure import Structure
-from propter.pairs import Pairs
-from propter.pertinence.ranking import chosen_measures
-from propter.pertinence.scoring import Scorer
-from propter.results import Result, Row, format_rows
 from propter.studies.fitting.rankings import agreement, comparable, summaries
 from propter.studies.fitting.ratings import LinearModel
 from propter.studies.fitting.scores import ceiling, evaluate
 from propter.studies.fitting.splits import Splits, chosen_splits
-from propter.studies.responses.data import Array, Responses
+from propter.studies.responses.data import Responses
 from propter.studies.responses.reading import Reading, ReadingOptions, read_responses
-from propter.tables.reading import TableSource
 
 
 @dataclasses.dataclass(frozen=True)
@@ -54,7 +55,7 @@ def _questions(models: Sequence[Loaded]) -> dict[str, Loaded]:
     if len(models) == 1:
         (model,) = models
         for name, index in model.index.items():
-            if isinstance(model, Structure) or index in model.evidence:
+            if isinstance(model, CompiledModel) or index in model.evidence:
                 questions.setdefault(name, dataclasses.replace(model, effect=index))
     return questions
 
@@ -114,7 +115,8 @@ def score(
 
     A question names one of the file's models or, if it holds one, the variable that is the effect.
     """
-    measures, loaded = chosen_measures(measure), load_models(models, effect, evidence)
+    measures = chosen_measures(measure)
+    loaded = load_models(models, effect, evidence)
     questions = _questions(loaded)
     candidates = {name: model.index for name, model in questions.items()}
     only = loaded[0].name if len(loaded) == 1 else None

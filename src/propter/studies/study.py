@@ -5,23 +5,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from propter.counterfactuals.definitions import CORE
-from propter.counterfactuals.measure import Settings, measure
-from propter.counterfactuals.sources import WorldSource, load_worlds
-from propter.counterfactuals.world import World
-from propter.errors import InputError, choose
-from propter.files import Location
+from propter._io.files import Location
+from propter._io.tables.reading import TableSource
+from propter._support.errors import InputError, choose
+from propter._support.workers import Workers
+from propter.causation.sources import WorldSource, load_worlds
+from propter.core.aspects import CORE
+from propter.core.measuring import Settings, measure
+from propter.core.world import World
 from propter.language.lexicon import Lexicon
 from propter.language.speaker import Method, Speaker, load_speaker
-from propter.studies.fitting.model import Model
+from propter.studies.fitting.model import ResponseModel
 from propter.studies.fitting.ordinal import OrdinalModel
 from propter.studies.fitting.speakers import PAPER_NOISES, WIDE_NOISES, SpeakerModel
 from propter.studies.fitting.splits import Splits, chosen_splits
 from propter.studies.fitting.stimuli import Stimuli
 from propter.studies.responses.data import Responses
 from propter.studies.responses.reading import Reading, read_responses
-from propter.tables.reading import TableSource
-from propter.workers import Workers
 
 ORDINAL = "ordinal"
 _METHODS: tuple[Method, ...] = ("grid", "likelihood")
@@ -57,7 +57,7 @@ class Contender:
     def aspects(self) -> Sequence[str]:
         return self.speaker.lexicon.aspects if self.speaker else CORE
 
-    def model(self, stimuli: Stimuli, responses: Responses) -> Model:
+    def model(self, stimuli: Stimuli, responses: Responses) -> ResponseModel:
         if list(self.lexicon.words) != responses.cells:
             raise InputError(
                 f"Speaker {self.name} has other words than {', '.join(responses.cells)}. "

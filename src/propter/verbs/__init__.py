@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from propter.lazy import lazy_names
+from propter._support.lazy import lazy_names
 
 if TYPE_CHECKING:
     from propter.verbs.counting import count as count

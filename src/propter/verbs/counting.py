@@ -7,10 +7,11 @@ from dataclasses import replace
 
 import polars as pl
 
-from propter import progress
-from propter.errors import InputError, choose
-from propter.files import Location
-from propter.pairs import as_list
+from propter._io.files import Location
+from propter._support import progress
+from propter._support.errors import InputError, choose
+from propter._support.pairs import as_list
+from propter._support.workers import Workers, jobs_in_flight, local_processes, run_jobs
 from propter.verbs.alternation import alternating_verbs
 from propter.verbs.corpus.alignment import BETWEEN_SPACES, WORDS_AND_MARKS
 from propter.verbs.corpus.checkpoints import checkpoints
@@ -22,7 +23,6 @@ from propter.verbs.lexicon import alternating
 from propter.verbs.names import VerbList, read_verbs
 from propter.verbs.parallel import Text, aligned, parallel_jobs, require_equal_lengths
 from propter.verbs.uses import DOUBTFUL, LEFT_OUT
-from propter.workers import Workers, jobs_in_flight, local_processes, run_jobs
 
 ByLanguage = str | Iterable[str] | Mapping[str, Location]
 """`LANGUAGE=VALUE` texts, or a mapping."""
@@ -141,14 +141,18 @@ def _merged(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
 def _combined(results: Iterator[Found], plan: Plan, languages: Sequence[str]) -> Counts:
     nothing = Piece(True, [])
     empty = extract(Job(plan, nothing, dict.fromkeys(languages, Translated(nothing, []))))
-    words, tallies, arguments, lines = 0, [empty.tally], [empty.arguments], [empty.concordance]
+    words = 0
+    tallies = [empty.tally]
+    arguments = [empty.arguments]
+    lines = [empty.concordance]
     for found in results:
         words += found.words
         tallies.append(found.tally)
         arguments.append(found.arguments)
         lines.append(found.concordance)
         if len(tallies) > _PIECES_BETWEEN_MERGES:
-            tallies, arguments = [_merged(tallies)], [_merged(arguments)]
+            tallies = [_merged(tallies)]
+            arguments = [_merged(arguments)]
     tally = _merged(tallies).sort(pl.exclude("n"))
     totals = tally.group_by("verb").agg(pl.sum("n")).sort("n", "verb", descending=[True, False])
     return Counts(

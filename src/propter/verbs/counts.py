@@ -9,11 +9,11 @@ from typing import Any
 
 import polars as pl
 
-from propter.errors import InputError, choose
-from propter.files import Location
-from propter.results import Result, Row, format_rows, write_table
-from propter.tables.reading import TableSource, read_table
-from propter.tables.table import Table, is_missing, to_count, to_number
+from propter._io.files import Location
+from propter._io.results import Result, Row, format_rows, write_table
+from propter._io.tables.reading import TableSource, read_table
+from propter._io.tables.table import Table, is_missing, to_count, to_number
+from propter._support.errors import InputError, choose
 from propter.verbs.forms import FORMS
 from propter.verbs.names import VERB_COLUMNS, Listed, members, tidy_name
 from propter.verbs.uses import FORM
@@ -139,8 +139,11 @@ def read_counts(source: "TableSource | Counts") -> Counts:
         return source
     table = read_table(source, _KNOWN)
     verbs = list(map(tidy_name, table.column(table.require(VERB_COLUMNS))))
-    (names, cells), weighing = _cells(table), table.find(["weight"])
-    rows, weights, problems = [], {}, []
+    (names, cells) = _cells(table)
+    weighing = table.find(["weight"])
+    rows = []
+    weights = {}
+    problems = []
     for row, forms, count in cells:
         try:
             if not verbs[row]:

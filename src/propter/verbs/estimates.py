@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from propter.correlations import Array
-from propter.results import Row
+from propter._io.results import Row
+from propter._support.arrays import Array
 
 if TYPE_CHECKING:
     from propter.verbs.estimators.mixture import Mixture

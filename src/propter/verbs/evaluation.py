@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from propter.correlations import spearman
-from propter.errors import InputError, choose
-from propter.results import format_rows
-from propter.tables.reading import read_table
-from propter.tables.table import to_number
+from propter._io.results import format_rows
+from propter._io.tables.reading import read_table
+from propter._io.tables.table import to_number
+from propter._support.arrays import spearman
+from propter._support.errors import InputError, choose
 from propter.verbs.estimates import CLASSES, Verb
 from propter.verbs.names import VERB_COLUMNS, VerbList, members, read_verbs, tidy_name
 
@@ -55,7 +55,8 @@ class Evaluation:
             )
 
         sizes = ", ".join(f"{count} {name}" for name, count in self.class_sizes.items())
-        fixed, best = " and ".join(self.fixed_cuts), " and ".join(self.best_cuts)
+        fixed = " and ".join(self.fixed_cuts)
+        best = " and ".join(self.best_cuts)
         lines = [
             f"Fixed cut, after {fixed}: {self.fixed} of {self.verbs} agree.",
             table("scale", self.fixed_confusion),
@@ -74,7 +75,8 @@ def read_scale(source: VerbList) -> list[str]:
     if isinstance(source, str | os.PathLike):
         table = read_table(source, (*VERB_COLUMNS, "rank"))
         if (rank := table.find(["rank"])) is not None:
-            verb, ranked = table.require(VERB_COLUMNS), {}
+            verb = table.require(VERB_COLUMNS)
+            ranked = {}
             for row, cells in enumerate(table.rows):
                 try:
                     ranked[tidy_name(cells[verb])] = to_number(cells[rank])
@@ -119,10 +121,8 @@ def evaluate(
         raise InputError(f"--cut: {size} classes need {size - 1} cut(s), not {len(ends)}.")
     fixed = [sum(name in found for name in scale[: end + 1]) - 1 for end in ends]
 
-    names, labels = (
-        list(found),
-        np.array([CLASSES[size].index(str(v.event_class)) for v in found.values()]),
-    )
+    names = list(found)
+    labels = np.array([CLASSES[size].index(str(v.event_class)) for v in found.values()])
     hits = (labels == np.arange(size)[:, None]).cumsum(axis=1).tolist()
     best = max(
         itertools.combinations(range(len(labels) - 1), size - 1),

@@ -70,7 +70,8 @@ class _Side:
             self.tokens = read_trees(piece.segments)
         else:
             texts = [each.text * keep for each, keep in zip(piece.segments, wanted, strict=True)]
-            model, saved = plan.models[language], plan.checkpoints
+            model = plan.models[language]
+            saved = plan.checkpoints
             assert saved is not None
             self.tokens = saved.frame([model, *texts], lambda: parser_for(model).parse(texts))
 
@@ -97,28 +98,27 @@ class _Side:
 
     def contexts(self, rows: Sequence[int]) -> Iterator[tuple[str, int, str, str, str]]:
         """File, line, and the sentence before, at and after each token."""
-        forms, heads = self.tokens["form"].fill_null("").to_list(), self.tokens["head"].to_list()
-        ids, places = (
-            self.tokens["id"].to_list(),
-            word_places(self.piece.segments) if self.piece.is_parsed else [],
-        )
+        forms = self.tokens["form"].fill_null("").to_list()
+        heads = self.tokens["head"].to_list()
+        ids = self.tokens["id"].to_list()
+        places = word_places(self.piece.segments) if self.piece.is_parsed else []
         # A segment may hold several sentences, so a sentence is what shares the verb's root.
         root = np.array(
             [row - ids[row] + head if head else row for row, head in enumerate(heads)], int
         )
         for _ in range(12):
             root = root[root]
-        first, last = np.full(len(root), len(root)), np.zeros(len(root), int)
+        first = np.full(len(root), len(root))
+        last = np.zeros(len(root), int)
         np.minimum.at(first, root, np.arange(len(root)))
         np.maximum.at(last, root, np.arange(len(root)))
         offsets = [] if self.piece.is_parsed else self.tokens["offset"].to_list()
         for row in rows:
-            start, end = first[root[row]], last[root[row]]
+            start = first[root[row]]
+            end = last[root[row]]
             if places:
-                left, right = (
-                    _joined([*forms[start:row], ""]),
-                    _joined(["", *forms[row + 1 : end + 1]]),
-                )
+                left = _joined([*forms[start:row], ""])
+                right = _joined(["", *forms[row + 1 : end + 1]])
                 yield (*places[row], left, forms[row], right)
             else:
                 source, line, text = self.piece.segments[self.segment[row]]
@@ -149,7 +149,8 @@ def _with_translation(
     uses: pl.DataFrame, source: _Side, language: str, translated: Translated, plan: Plan
 ) -> pl.DataFrame:
     """Keep the uses that a finite verb translates: a verb, subject or object must link."""
-    splitting, wanted = plan.splitting[language], np.zeros(len(translated.piece.segments), bool)
+    splitting = plan.splitting[language]
+    wanted = np.zeros(len(translated.piece.segments), bool)
     wanted[source.segment[uses["row"].to_numpy()]] = True
     target = _Side(translated.piece, language, wanted.tolist(), plan)
     options: dict[int, list[tuple[list[int], str, str]]] = {}
@@ -162,9 +163,11 @@ def _with_translation(
 
     chosen: list[tuple[str | None, str | None]] = []
     for parts in map(list, uses.select("row", "subject", "object").iter_rows()):
-        segment, own = source.segment[parts[0]], source.slots(parts, splitting)
+        segment = source.segment[parts[0]]
+        own = source.slots(parts, splitting)
         lengths = source.length(segment, splitting), target.length(segment, splitting)
-        links, best = read_links(translated.links[segment], lengths), (False, 0)
+        links = read_links(translated.links[segment], lengths)
+        best = (False, 0)
         chosen.append((None, None))
         for theirs, lemma, form in options.get(segment, ()):
             strength = (
@@ -172,7 +175,8 @@ def _with_translation(
                 sum((i, j) in links for i in own for j in theirs),
             )
             if strength > best and (strength[0] or not plan.verb_links_only):
-                best, chosen[-1] = strength, (lemma, form)
+                best = strength
+                chosen[-1] = (lemma, form)
     schema = {f"{language}_verb": pl.String(), f"{language}_form": FORM}
     return uses.hstack(pl.DataFrame(chosen, schema, orient="row")).drop_nulls(list(schema))
 
@@ -182,10 +186,8 @@ def _arguments(uses: pl.DataFrame, tokens: pl.DataFrame) -> pl.DataFrame:
     active = uses.filter(
         ~pl.col("clausal") & ~pl.col("subjectless") & (pl.col("form") != "passive")
     )
-    transitive, intransitive = (
-        active.filter(form="causative"),
-        active.filter(pl.col("form") != "causative"),
-    )
+    transitive = active.filter(form="causative")
+    intransitive = active.filter(pl.col("form") != "causative")
     roles = (
         intransitive["verb", "subject"],
         transitive["verb", "subject"],

@@ -8,12 +8,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from propter.correlations import Array
-from propter.defaults import PLOTTED_FORMATS
-from propter.errors import InputError, choose, require_between
-from propter.pairs import as_list
-from propter.results import ResultList, Row, format_rows
-from propter.tables.reading import TableSource
+from propter._io.results import ResultList, Row, format_rows
+from propter._io.tables.reading import TableSource
+from propter._support.arrays import Array
+from propter._support.defaults import PLOTTED_FORMATS
+from propter._support.errors import InputError, choose, require_between
+from propter._support.pairs import as_list
 from propter.verbs.counts import Counts, read_counts
 from propter.verbs.estimates import Verb, by_mixture, estimated
 from propter.verbs.estimators.mixture import Mixture, Support, class_support
@@ -69,7 +69,8 @@ class VerbFit(ResultList[Verb]):
 
 def _table(counts: Counts, monolingual: bool) -> tuple[Array, NDArray[np.intp]]:
     """Verb x cell counts, and each cell's forms. Reflexive is a form only in translations."""
-    tally, place = counts.tally, {verb: index for index, verb in enumerate(counts.verbs)}
+    tally = counts.tally
+    place = {verb: index for index, verb in enumerate(counts.verbs)}
     columns = ["form", *(() if monolingual else (f"{each}_form" for each in counts.languages))]
     forms = tally.select(pl.col(columns).to_physical()).to_numpy().astype(np.intp)
     forms[forms[:, 0] == REFLEXIVE, 0] = ANTICAUSATIVE
@@ -101,7 +102,9 @@ def fit(
     if not counts.tally["n"].sum():
         raise InputError("The counts hold no use of any verb. Count a larger corpus.")
     table, cells = _table(counts, monolingual)
-    totals, supported, support = table.sum(axis=1), None, list[Support]()
+    totals = table.sum(axis=1)
+    supported = None
+    support = list[Support]()
     if estimator == "paper":
         weights = np.array([counts.weights.get(verb, 1.0) for verb in counts.verbs])
         fitted = fit_network(

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from propter.errors import require_between
-from propter.results import ResultList, Row
+from propter._io.results import ResultList, Row
+from propter._support.errors import require_between
+from propter._support.workers import Workers
 from propter.verbs.corpus.pieces import CorpusSource
 from propter.verbs.counting import ByLanguage, count
 from propter.verbs.lexicon import entry_for, show
-from propter.workers import Workers
 
 _GIVES_A_CAUSE = re.compile(r"\b(because|(due|owing|thanks) to|as a result of)\b", re.IGNORECASE)
 
@@ -48,9 +48,11 @@ def implicit(
     assert uses is not None
     names = uses["verb"].unique().to_list()
     looked_up = show((entry_for(name) or {"verb": name})["verb"] for name in names)
-    lexicon, found = dict(zip(names, looked_up, strict=True)), []
+    lexicon = dict(zip(names, looked_up, strict=True))
+    found = []
     for use in uses.iter_rows(named=True):
-        entry, sentence = lexicon[use["verb"]], use["left"] + use["word"] + use["right"]
+        entry = lexicon[use["verb"]]
+        sentence = use["left"] + use["word"] + use["right"]
         # An intransitive hides a causer only if the verb alternates: "she ate" does not.
         is_bare = use["form"] != "causative" and entry.alternates and not use["clausal"]
         hides = not use["agent"] if use["form"] == "passive" else is_bare

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from propter.defaults import PLOTTED_FORMATS
-from propter.pairs import as_list
-from propter.results import ResultList, Row, format_rows
+from propter._io.results import ResultList, Row, format_rows
+from propter._support.defaults import PLOTTED_FORMATS
+from propter._support.pairs import as_list
 from propter.verbs.estimates import Verb, by_mixture
 from propter.verbs.forms import FORMS, REFLEXIVE
 from propter.verbs.names import members

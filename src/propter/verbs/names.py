@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
-from propter.errors import InputError, quoted
-from propter.files import Location, decode, read_bytes
-from propter.inflection import base_form, forms_of, is_base_verb
-from propter.tables.reading import MOST_BYTES, TEXT_FORMATS, read_table
-from propter.tables.table import column_key
+from propter._io.files import Location, decode, read_bytes
+from propter._io.tables.reading import MOST_BYTES, TEXT_FORMATS, read_table
+from propter._io.tables.table import column_key
+from propter._support.errors import InputError, quoted
+from propter.verbs.inflection import base_form, forms_of, is_base_verb
 
 VerbList = Location | Iterable[str]
 VERB_COLUMNS = ("verb", "verbs", "lemma", "lemmas")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from propter import progress
-from propter.errors import InputError
+from propter._support import progress
+from propter._support.errors import InputError
 from propter.verbs.corpus.alignment import WORDS_AND_MARKS, align, words_of
 from propter.verbs.corpus.checkpoints import Checkpoints, digest
 from propter.verbs.corpus.pieces import CorpusFile, Piece, Segment, batched
@@ -44,7 +44,9 @@ def require_equal_lengths(source: Text, others: Sequence[Text]) -> int:
     """Checked before any slow work. Empty lines at the very end do not count."""
 
     def extent(text: Text) -> tuple[int, int, Segment]:
-        filled, total, last = 0, 0, Segment(str(text.files[-1].path), 0, "")
+        filled = 0
+        total = 0
+        last = Segment(str(text.files[-1].path), 0, "")
         for total, segment in enumerate(text.segments(), 1):
             filled, last = (total, segment) if segment.text.strip() else (filled, last)
         return filled, total, last

@@ -24,8 +24,10 @@ class _Trees:
     """The row after the last token stands for "none", so that a missing part can be looked up."""
 
     def __init__(self, tokens: pl.DataFrame) -> None:
-        self.tokens, self.none = tokens, len(tokens)
-        ids, heads = tokens["id"].to_numpy(), tokens["head"].to_numpy()
+        self.tokens = tokens
+        self.none = len(tokens)
+        ids = tokens["id"].to_numpy()
+        heads = tokens["head"].to_numpy()
         self.head = np.append(
             np.where(heads > 0, np.arange(self.none) - ids + heads, self.none), self.none
         )
@@ -42,7 +44,8 @@ class _Trees:
         return self.tokens.select(pl.col(*columns).gather(index).fill_null(""))
 
     def test(self, rows: Indices, condition: pl.Expr) -> NDArray[np.bool_]:
-        found, result = rows != self.none, np.zeros(len(rows), bool)
+        found = rows != self.none
+        result = np.zeros(len(rows), bool)
         if found.any():
             columns = [self.tokens[name][rows[found]] for name in set(condition.meta.root_names())]
             result[found] = pl.DataFrame(columns).select(condition.fill_null(False)).to_series()
@@ -68,7 +71,8 @@ class _Trees:
 
     def climb_helpers(self, verbs: Indices) -> tuple[Indices, Indices]:
         """Where auxiliaries head their verb: each verb's nearest helper, and its chain's top."""
-        top, nearest = verbs.copy(), np.full(len(verbs), self.none)
+        top = verbs.copy()
+        nearest = np.full(len(verbs), self.none)
         climbing = np.arange(len(verbs))
         for level in range(_LONGEST_CHAIN * self.helpers_are_heads):
             own = self.role[top[climbing]]
@@ -77,9 +81,11 @@ class _Trees:
             helped = self.test(heads, pl.col("xpos").str.contains(schemes.HELPER_TAGS))
             if not helped.any():
                 break
-            climbing, heads = climbing[helped], heads[helped]
+            climbing = climbing[helped]
+            heads = heads[helped]
             self.role[top[climbing]] = Role.OTHER
-            top[climbing], self.owner[heads] = heads, verbs[climbing]
+            top[climbing] = heads
+            self.owner[heads] = verbs[climbing]
             if level == 0:
                 nearest[climbing] = heads
         return nearest, top
@@ -102,7 +108,8 @@ def _main_verbs(trees: _Trees) -> Indices:
     has_object[trees.head[trees.having(Role.OBJECT)]] = True
     has_object[trees.head[trees.having(Role.CLAUSE, Role.PREDICATE)]] = False
     tags = trees.tokens["upos"].fill_null("")
-    is_verb, is_helper = (tags == "VERB").to_numpy().copy(), (tags == "AUX").to_numpy()
+    is_verb = (tags == "VERB").to_numpy().copy()
+    is_helper = (tags == "AUX").to_numpy()
     helpers = np.flatnonzero(is_helper)
     is_verb[helpers] = trees.test(helpers, pl.col("lemma").is_in(schemes.ALSO_MAIN_VERBS))
     if trees.helpers_are_heads:  # there, the fine tag is the one that the parse agrees with
@@ -128,7 +135,8 @@ def find_uses(tokens: pl.DataFrame, asked: Collection[str] = ()) -> pl.DataFrame
     `finite` and the flags in `LEFT_OUT` always come. `asked` may name `DOUBTFUL` ones and `agent`.
     """
     trees = _Trees(tokens)
-    verbs, none = _main_verbs(trees), trees.none
+    verbs = _main_verbs(trees)
+    none = trees.none
     helper, top = trees.climb_helpers(verbs)
     own = trees.at(verbs, "lemma", "form", "feats", "xpos").select(
         lemma=_LEMMA,

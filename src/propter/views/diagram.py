@@ -10,11 +10,12 @@ from matplotlib.collections import LineCollection
 from matplotlib.patches import Circle, Patch, Rectangle
 from numpy.typing import NDArray
 
-from propter.counterfactuals.storyboard import Path, Storyboard, Take
+from propter.physics.storyboard import Path, Storyboard, Take
 from propter.views.figures import Picture, styled
 from propter.views.style import BLUE, INK, PAPER, Sprite, sprites, text_size
 
-_PANEL_INCHES, _CAPTION_INCHES = 4.6, 0.62
+_PANEL_INCHES = 4.6
+_CAPTION_INCHES = 0.62
 _STEPS_AFTER_LAST_EVENT = 35
 _LEFT_MARGIN = 45  # room to see the target leave
 
@@ -29,7 +30,8 @@ def _pieces(path: NDArray[np.float64]) -> list[NDArray[np.float64]]:
 
 class _Panel:
     def __init__(self, axes: Axes, board: Storyboard, inches: float) -> None:
-        self.axes, self.board = axes, board
+        self.axes = axes
+        self.board = board
         left, bottom, right, top = board.bounds
         self.bounds = (left - _LEFT_MARGIN, bottom, right, top)
         self.points_a_px = inches * 72 / (right - self.bounds[0])
@@ -49,10 +51,8 @@ class _Panel:
             look = {"facecolor": (sprite.fill, 0.22), "edgecolor": sprite.fill, "linewidth": 0.8}
         patch: Patch = Circle((x, y), sprite.half_width)
         if not sprite.is_disc:
-            corner, size = (
-                (x - sprite.half_width, y - sprite.half_height),
-                (2 * sprite.half_width, 2 * sprite.half_height),
-            )
+            corner = (x - sprite.half_width, y - sprite.half_height)
+            size = (2 * sprite.half_width, 2 * sprite.half_height)
             patch = Rectangle(corner, *size, angle=math.degrees(angle), rotation_point="center")
         patch.set(**look, zorder=level)
         self.axes.add_artist(patch)
@@ -62,7 +62,8 @@ class _Panel:
             self.axes.text(x, y, sprite.text, ha="center", va="center_baseline", **look)  # type: ignore[arg-type]
 
     def visible(self, path: NDArray[np.float64], inset: float = 0.0) -> NDArray[np.bool_]:
-        low, high = np.add(self.bounds[:2], inset), np.subtract(self.bounds[2:], inset)
+        low = np.add(self.bounds[:2], inset)
+        high = np.subtract(self.bounds[2:], inset)
         return np.asarray(((path[:, :2] >= low) & (path[:, :2] <= high)).all(axis=1))
 
     def trace(self, path: Path, colour: str, dashed: bool = False, width: float = 1.4) -> None:
@@ -74,7 +75,8 @@ class _Panel:
         self.axes.add_collection(LineCollection(_pieces(path), zorder=3, **style), autolim=False)
         shown = np.flatnonzero(self.visible(path, 4))
         if len(shown) > 1 and np.ptp(path[shown, :2], axis=0).max() > 25 and shown[-1]:
-            end, before = path[shown[-1], :2], path[shown[-1] - 1, :2]
+            end = path[shown[-1], :2]
+            before = path[shown[-1] - 1, :2]
             if (length := math.dist(end, before)) > 1e-6:
                 arrow = {
                     "arrowstyle": "-|>",
@@ -97,14 +99,16 @@ class _Panel:
 
     def _first_frames(self) -> dict[str, int]:
         """Where each body is drawn: once in view, and further on if another would cover it."""
-        paths, frames = self.board.actual.paths, dict[str, int]()
+        paths = self.board.actual.paths
+        frames = dict[str, int]()
         radii = {each.name: each.half_width for each in sprites(self.board.scene)}
         shown = {
             name: np.flatnonzero(self.visible(paths[name], radii[name]))
             for name in self.board.scene.bodies
         }
         for name in sorted((n for n in shown if len(shown[n])), key=lambda n: -shown[n][0]):
-            own, clear = paths[name][shown[name], :2], np.ones(len(shown[name]), bool)
+            own = paths[name][shown[name], :2]
+            clear = np.ones(len(shown[name]), bool)
             for other, frame in frames.items():
                 clear &= (
                     np.hypot(*(own - paths[other][frame, :2]).T) >= radii[name] + radii[other] - 1
@@ -113,8 +117,10 @@ class _Panel:
         return frames
 
     def draw_actual(self) -> None:
-        take, scene = self.board.actual, self.board.scene
-        crowded, starts = len(scene.bodies) > 5, self._first_frames()
+        take = self.board.actual
+        scene = self.board.scene
+        crowded = len(scene.bodies) > 5
+        starts = self._first_frames()
         for sprite in sprites(scene):
             path = take.paths.get(sprite.name)
             if path is None or sprite.name not in scene.bodies:
@@ -145,9 +151,11 @@ class _Panel:
 
     def draw_counterfactual(self, take: Take) -> None:
         target = self.board.scene.target
-        path, actual = take.paths[target], self.board.actual.paths[target]
+        path = take.paths[target]
+        actual = self.board.actual.paths[target]
         apart = np.flatnonzero(np.abs(path - actual).max(axis=1) > 0.5)
-        start, end = max(0, apart[0] - 1) if len(apart) else 0, self._last_frame(take, target) + 1
+        start = max(0, apart[0] - 1) if len(apart) else 0
+        end = self._last_frame(take, target) + 1
         # A path that goes on bouncing would hide the rest, so it stops soon after its first miss.
         bounces = [
             e.step
@@ -164,7 +172,8 @@ class _Panel:
 
 
 def _key(board: Storyboard) -> str:
-    other, target = board.counterfactual, board.scene.target
+    other = board.counterfactual
+    target = board.scene.target
     if other is None:
         return ""
     path = other.paths[target]
@@ -193,11 +202,10 @@ def diagram(boards: Sequence[Storyboard], captions: Sequence[str]) -> Picture:
         figure = Picture(figsize=(columns * cell[0], rows * cell[1]), facecolor=PAPER)
         for index, (board, caption, shape) in enumerate(zip(boards, captions, shapes, strict=True)):
             row, column = divmod(index, columns)
-            left, top = (column + 0.1 / cell[0]) / columns, 1 - (row + 0.1 / cell[1]) / rows
-            width, height = (
-                _PANEL_INCHES / cell[0] / columns,
-                _PANEL_INCHES * tallest / cell[1] / rows,
-            )
+            left = (column + 0.1 / cell[0]) / columns
+            top = 1 - (row + 0.1 / cell[1]) / rows
+            width = _PANEL_INCHES / cell[0] / columns
+            height = _PANEL_INCHES * tallest / cell[1] / rows
             axes = figure.add_axes((left, top - height, width, height))
             panel = _Panel(axes, board, _PANEL_INCHES * min(1, tallest / shape))
             panel.draw_actual()

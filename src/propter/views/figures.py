@@ -21,7 +21,8 @@ _STYLE: Any = {
     "axes.spines.right": False,
     "legend.frameon": False,
 }
-_DPI, _MOST_PIXELS = 200, 6000
+_DPI = 200
+_MOST_PIXELS = 6000
 
 
 class Picture(Figure):

@@ -10,13 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from propter.counterfactuals.storyboard import Storyboard
+from propter.physics.storyboard import Storyboard
 from propter.views.style import INK, Sprite, sprites, text_size
 
 Pixels = NDArray[np.uint8]
 Window = tuple[slice, slice]
 _LONGEST_SIDE = 1600
-_OUTLINE, _GHOST_OPACITY, _SUBPIXELS = 1.5, 0.3, 4
+_OUTLINE = 1.5
+_GHOST_OPACITY = 0.3
+_SUBPIXELS = 4
 
 
 def frame_size(board: Storyboard) -> tuple[int, int]:
@@ -74,13 +76,14 @@ class _Canvas:
             self.pixels[(*window, channel)] = plane + 0.5
 
     def draw(self, sprite: Sprite, x: float, y: float, angle: float, opacity: float = 1.0) -> None:
-        x, y = (x - self.left) * self.scale, (self.top - y) * self.scale
-        half_x, half_y = sprite.half_width * self.scale, sprite.half_height * self.scale
-        cos, sin = math.cos(angle), math.sin(angle)
-        reach_x, reach_y = (
-            abs(cos) * half_x + abs(sin) * half_y + 1,
-            abs(sin) * half_x + abs(cos) * half_y + 1,
-        )
+        x = (x - self.left) * self.scale
+        y = (self.top - y) * self.scale
+        half_x = sprite.half_width * self.scale
+        half_y = sprite.half_height * self.scale
+        cos = math.cos(angle)
+        sin = math.sin(angle)
+        reach_x = abs(cos) * half_x + abs(sin) * half_y + 1
+        reach_y = abs(sin) * half_x + abs(cos) * half_y + 1
         window = self._window(
             math.floor(x - reach_x),
             math.floor(y - reach_y),
@@ -124,7 +127,9 @@ class _Canvas:
 
 def frames(board: Storyboard, size: tuple[int, int]) -> Iterator[tuple[Pixels, list[Window]]]:
     """Each frame, and where it differs from the last. The same array is drawn on each time."""
-    canvas, actual, other = _Canvas(board, size), board.actual.paths, board.counterfactual
+    canvas = _Canvas(board, size)
+    actual = board.actual.paths
+    other = board.counterfactual
     moving = []
     for sprite in sprites(board.scene):
         takes = [each.paths for each in (board.actual, other) if each and sprite.name in each.paths]
@@ -134,7 +139,8 @@ def frames(board: Storyboard, size: tuple[int, int]) -> Iterator[tuple[Pixels, l
             moving.append(sprite)
         else:
             canvas.draw(sprite, sprite.x, sprite.y, math.atan2(sprite.sin, sprite.cos))
-    background, stale = canvas.pixels.copy(), [(slice(None), slice(None))]
+    background = canvas.pixels.copy()
+    stale = [(slice(None), slice(None))]
     ghosts = other.paths if other else {}
     for frame in range(len(actual[board.scene.target])):
         for window in stale:

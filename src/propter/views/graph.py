@@ -6,19 +6,21 @@ from typing import Any
 
 from fast_sugiyama import from_edges
 
-from propter.models.structure import Structure
+from propter.models.compiled import CompiledModel
 
 MOST_NODES = 60
 _MOST_EDGES = 150
-NODE_SIZE, _GAPS = (132, 44), (16, 46)
+NODE_SIZE = (132, 44)
+_GAPS = (16, 46)
 
 
-def _shown(structure: Structure, wanted: Sequence[int]) -> list[int]:
+def _shown(structure: CompiledModel, wanted: Sequence[int]) -> list[int]:
     """The whole model if it is small. Else the routes from the top causes, and what is nearest."""
     nodes = structure.nodes
     if len(nodes) <= MOST_NODES:
         return list(range(len(nodes)))
-    toward, queue = {structure.effect: structure.effect}, deque([structure.effect])
+    toward = {structure.effect: structure.effect}
+    queue = deque([structure.effect])
     while queue:
         for parent in nodes[child := queue.popleft()].parents:
             if parent not in toward:
@@ -35,7 +37,7 @@ def _shown(structure: Structure, wanted: Sequence[int]) -> list[int]:
     return sorted(kept)
 
 
-def lay_out_graph(structure: Structure, wanted: Sequence[int]) -> dict[str, Any]:
+def lay_out_graph(structure: CompiledModel, wanted: Sequence[int]) -> dict[str, Any]:
     """Each shown node's centre, and each edge as a line through its bends."""
     shown = _shown(structure, wanted)
     number = {index: place for place, index in enumerate(shown)}
@@ -54,7 +56,8 @@ def lay_out_graph(structure: Structure, wanted: Sequence[int]) -> dict[str, Any]
     )
     step_x, step_y = ((size + gap) / 100 for size, gap in zip(NODE_SIZE, _GAPS, strict=True))
     centres: dict[int, tuple[float, float]] = {}
-    lines, left = [], NODE_SIZE[0] / 2 + 4
+    lines = []
+    left = NODE_SIZE[0] / 2 + 4
     for positions, _, height, links in parts:
         least = min(x for _, (x, _) in positions)
         at = {
@@ -75,7 +78,8 @@ def lay_out_graph(structure: Structure, wanted: Sequence[int]) -> dict[str, Any]
                 lines.append([at[node] for node in route])
         left = max(x for x, _ in at.values()) + 100 * step_x
     for index in (index for index in shown if index not in centres):
-        centres[index], left = (left, NODE_SIZE[1] / 2 + 12), left + 100 * step_x
+        centres[index] = (left, NODE_SIZE[1] / 2 + 12)
+        left = left + 100 * step_x
     width = max(x for x, _ in [*centres.values(), *(point for line in lines for point in line)])
     size = (
         width + NODE_SIZE[0] / 2 + 14,

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from propter.correlations import correlation
-from propter.errors import InputError, choose
-from propter.results import Result, Row
+from propter._io.results import Result, Row
+from propter._support.arrays import correlation
+from propter._support.errors import InputError, choose
 from propter.views.figures import Picture, styled
 from propter.views.style import BLUE, INK, MUTED, ORANGE, SERIES
 
-_MOST_PANELS, _MOST_ROWS = 120, 60
+_MOST_PANELS = 120
+_MOST_ROWS = 60
 _MARKERS = "os^Dv<>p"
 
 
@@ -165,10 +166,8 @@ def held_out(comparison: Any) -> Picture:
 def against_ratings(scores: Any) -> Picture:
     figure, panels = _grid(len(scores.measures), 2.3, 2.2, 3, sharey=True)
     rows = scores.answers
-    people, errors = (
-        _column(rows, "mean"),
-        np.nan_to_num(1.96 * _column(rows, "sd") / np.sqrt(_column(rows, "n"))),
-    )
+    people = _column(rows, "mean")
+    errors = np.nan_to_num(1.96 * _column(rows, "sd") / np.sqrt(_column(rows, "n")))
     for axes, measure in zip(panels, (row["measure"] for row in scores.measures), strict=True):
         own = _column(rows, measure)
         finite = np.isfinite(own)
@@ -182,7 +181,8 @@ def against_ratings(scores: Any) -> Picture:
             elinewidth=0.5,
             alpha=0.8,
         )
-        r, lost = correlation(own[finite], people[finite]), np.count_nonzero(~finite)
+        r = correlation(own[finite], people[finite])
+        lost = np.count_nonzero(~finite)
         axes.set_xlabel(measure + f"\n({lost} not finite)" * bool(lost))
         axes.set_title("" if math.isnan(r) else f"r = {r:.2f}", size=9)
     figure.supylabel("Mean rating, with 95% intervals", size=9)
@@ -213,7 +213,8 @@ def verbs_along_scale(result: Any) -> Picture:
         if evaluation
         else sorted(used.values(), key=lambda v: -v.uses)
     )
-    total, verbs = len(verbs), verbs[:_MOST_ROWS]
+    total = len(verbs)
+    verbs = verbs[:_MOST_ROWS]
     if not evaluation:
         verbs.sort(key=lambda each: each.external)
     figure, axes = _listing(

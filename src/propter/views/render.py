@@ -4,25 +4,27 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from propter import defaults, progress
-from propter.counterfactuals.measure import MOST_NOISE, require_candidates
-from propter.counterfactuals.scenes import SceneWorld
-from propter.counterfactuals.storyboard import storyboard
-from propter.errors import InputError, require_between
+from propter._io.files import Location, check_output, replacing
+from propter._support import defaults, progress
+from propter._support.errors import InputError, require_between
+from propter.core.measuring import MOST_NOISE, require_candidates
 from propter.explanation.explain import explain
-from propter.files import Location, check_output, replacing
 from propter.physics.reading import SceneSource, load_scenes
+from propter.physics.storyboard import storyboard
+from propter.physics.world import SceneWorld
 
 VIDEO_FORMATS = (".mp4", ".webm", ".gif")
 PLACEHOLDER = "{scene}"
-_MOST_PANELS, _MOST_FAN = 100, 500
+_MOST_PANELS = 100
+_MOST_FAN = 500
 
 
 def _subjects(
     worlds: Sequence[SceneWorld], without: str | None, seed: int
 ) -> tuple[list[str | None], list[str]]:
     """Whom each diagram leaves out, and its caption: by default, the top cause and its sentence."""
-    names, captions = [], []
+    names = []
+    captions = []
     for each in explain(worlds, seed=seed):
         cause = next((cause for cause in each.causes if without in (None, cause.candidate)), None)
         names.append(cause.candidate if cause else None)
@@ -67,7 +69,8 @@ def render(
         )
 
     is_video = extension in VIDEO_FORMATS
-    names, captions = [without] * len(worlds), [""] * len(worlds)
+    names = [without] * len(worlds)
+    captions = [""] * len(worlds)
     if not (is_video or plain):
         names, captions = _subjects(worlds, without, seed)
     with progress.task("Rendering", len(files)) as task:

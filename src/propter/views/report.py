@@ -8,15 +8,16 @@ import numpy as np
 from jinja2 import Environment, FileSystemLoader
 from numpy.typing import NDArray
 
-from propter import progress
-from propter.counterfactuals.models import ModelWorld
+from propter._support import progress
+from propter.causation.model_world import ModelWorld
 from propter.explanation.results import Explanation, Explanations
 
 if TYPE_CHECKING:
-    from propter.counterfactuals.scenes import SceneWorld
-    from propter.counterfactuals.storyboard import Take
+    from propter.physics.storyboard import Take
+    from propter.physics.world import SceneWorld
 
-_FAN, _FAN_STRIDE = 16, 4
+_FAN = 16
+_FAN_STRIDE = 4
 _BEND = 0.02  # px a step: a smaller change of velocity needs no keyframe of its own
 _MOST_KEYFRAME_GAP = 10
 
@@ -41,7 +42,7 @@ def _take(take: "Take", known: dict[str, list[list[float]]]) -> dict[str, Any]:
 
 
 def _stage(world: "SceneWorld", explanation: Explanation, seed: int) -> dict[str, Any]:
-    from propter.counterfactuals.storyboard import bounds_of, take
+    from propter.physics.storyboard import bounds_of, take
     from propter.views.style import sprites, text_size
 
     actual = _take(take(world, None, 0, 0, seed), {})
@@ -88,7 +89,7 @@ def _graph(world: ModelWorld, explanation: Explanation) -> dict[str, Any]:
 
 
 def _entry(explanation: Explanation, seed: int) -> dict[str, Any]:
-    from propter.counterfactuals.sources import is_scene
+    from propter.causation.sources import is_scene
 
     world = explanation.world
     entry = explanation.document()

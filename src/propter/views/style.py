@@ -38,7 +38,8 @@ def _sprite(name: str, part: Part, fill: str, ink: str = INK, text: str = "") ->
 def sprites(scene: Scene) -> Iterator[Sprite]:
     """Back to front. Those that never move have no name."""
     if scene.exit:
-        (x, y), (cos, sin) = scene.exit.position, FACING[scene.exit.facing]
+        (x, y) = scene.exit.position
+        (cos, sin) = FACING[scene.exit.facing]
         half = _EXIT_DEPTH / 2
         yield Sprite(
             "",

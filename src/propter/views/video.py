@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from PIL import ImageColor
 
-from propter import progress
-from propter.counterfactuals.storyboard import Storyboard
-from propter.extras import require_extra
+from propter._support import progress
+from propter._support.extras import require_extra
 from propter.physics.scene import STEP_SECONDS
+from propter.physics.storyboard import Storyboard
 from propter.views import style
 from propter.views.frames import Pixels, frame_size, frames
 

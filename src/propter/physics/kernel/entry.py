@@ -9,7 +9,7 @@ from typing import Any
 
 import numba
 
-from propter import progress
+from propter._support import progress
 from propter.physics.kernel import records
 from propter.physics.kernel.jit import OPTIONS
 from propter.physics.kernel.records import Records

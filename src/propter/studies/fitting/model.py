@@ -2,7 +2,8 @@
 
 from typing import NamedTuple, Protocol
 
-from propter.studies.responses.data import Array, Summary
+from propter._support.arrays import Array
+from propter.studies.responses.data import Summary
 
 
 class Trained(NamedTuple):
@@ -12,7 +13,7 @@ class Trained(NamedTuple):
     predictions: Array
 
 
-class Model(Protocol):
+class ResponseModel(Protocol):
     def train(self, problems: Summary) -> Trained:
         """Fit each problem on its own. A unit of size 0 is hidden from that problem."""
         ...

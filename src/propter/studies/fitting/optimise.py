@@ -9,8 +9,9 @@ from typing import Literal
 
 import numpy as np
 
-from propter import progress
-from propter.studies.responses.data import Array, Indices, Summary
+from propter._support import progress
+from propter._support.arrays import Array
+from propter.studies.responses.data import Indices, Summary
 
 Loss = Literal["squares", "likelihood"]
 Predict = Callable[[Array, Indices], Array]
@@ -84,7 +85,8 @@ class Optimiser:
                 )
                 better = rival_losses < losses - 1e-9
                 todo = todo[better]
-                points[todo], level[todo] = moved[better], rival[better]
+                points[todo] = moved[better]
+                level[todo] = rival[better]
                 if not len(todo):
                     break
         return points, level
@@ -93,14 +95,16 @@ class Optimiser:
         self, points: Array, level: Indices, bounds: Array, problems: Summary
     ) -> tuple[Array, Indices, Array]:
         """Refit at the other noise levels that look best from here, and keep the best of them."""
-        count, rows = min(_LEVELS_REFINED - 1, self.levels - 1), np.arange(len(points))
+        count = min(_LEVELS_REFINED - 1, self.levels - 1)
+        rows = np.arange(len(points))
         losses = np.column_stack(
             [self._losses(points, np.array([each]), problems) for each in range(self.levels)]
         )
         losses[rows, level] = np.inf
         rivals = losses.argsort(axis=1)[:, :count].T
         refits = [self._refine(points, rival, bounds, problems) for rival in rivals]
-        moved, losses = np.array([fit[0] for fit in refits]), np.array([fit[1] for fit in refits])
+        moved = np.array([fit[0] for fit in refits])
+        losses = np.array([fit[1] for fit in refits])
         best = losses.argmin(axis=0)
         return moved[best, rows], rivals[best, rows], losses[best, rows]
 
@@ -119,9 +123,11 @@ class Optimiser:
     ) -> tuple[Array, Array]:
         """The direction of descent, and the Gauss-Newton (or Fisher) curvature."""
         count, size = points.shape
-        descent, curvature = np.empty((count, size)), np.empty((count, size, size))
+        descent = np.empty((count, size))
+        curvature = np.empty((count, size, size))
         for chunk in self._chunks(count, problems):
-            here, sizes = points[chunk], problems.sizes[chunk, :, None]
+            here = points[chunk]
+            sizes = problems.sizes[chunk, :, None]
             centre = self.predict(here, level[chunk])
             steps = np.where(here + _STEP > bounds[1], -_STEP, _STEP)
             jacobian = np.stack(
@@ -142,10 +148,12 @@ class Optimiser:
         self, points: Array, level: Indices, bounds: Array, problems: Summary
     ) -> tuple[Array, Array]:
         points, losses = points.copy(), self._losses(points, level, problems)
-        damping, todo = np.full(len(points), 1e-3), np.arange(len(points))
+        damping = np.full(len(points), 1e-3)
+        todo = np.arange(len(points))
         tolerance = 1e-4 if self.loss == "likelihood" else 1e-10
         for _ in range(_MOST_ITERATIONS):
-            here, own = points[todo], Summary(problems.means[todo], problems.sizes[todo])
+            here = points[todo]
+            own = Summary(problems.means[todo], problems.sizes[todo])
             descent, curvature = self._slopes(here, level[todo], bounds, own)
             free = ~(((here <= bounds[0]) & (descent < 0)) | ((here >= bounds[1]) & (descent > 0)))
             curvature *= free[:, :, None] & free[:, None, :]
@@ -158,7 +166,8 @@ class Optimiser:
             tried = np.clip(here + move, *bounds)
             tried_losses = self._losses(tried, level[todo], own)
             better = tried_losses < losses[todo]
-            points[todo[better]], losses[todo[better]] = tried[better], tried_losses[better]
+            points[todo[better]] = tried[better]
+            losses[todo[better]] = tried_losses[better]
             damping[todo] = np.where(better, damping[todo] / 5, np.maximum(damping[todo] * 10, 0.1))
             todo = todo[(move * descent).sum(axis=1) > tolerance]
             if not len(todo):

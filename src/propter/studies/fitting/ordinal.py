@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from propter import progress
-from propter.counterfactuals.definitions import CORE
-from propter.errors import InputError
+from propter._support import progress
+from propter._support.arrays import Array
+from propter._support.errors import InputError
+from propter.core.aspects import CORE
 from propter.studies.fitting.model import Trained
 from propter.studies.fitting.optimise import Optimiser
 from propter.studies.fitting.stimuli import Stimuli
-from propter.studies.responses.data import Array, Indices, Responses, Summary
+from propter.studies.responses.data import Indices, Responses, Summary
 
 _LIMIT = 30.0  # a small training set can separate perfectly
 _NODES, _NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(21)
@@ -36,7 +37,8 @@ class OrdinalModel:
     def __init__(self, stimuli: Stimuli, responses: Responses) -> None:
         if responses.task != "choices":
             raise InputError("The ordinal regression is a model of chosen words. Pick a speaker.")
-        self.noises, self.words = stimuli.noises, responses.cells
+        self.noises = stimuli.noises
+        self.words = responses.cells
         self.features = np.stack([stimuli.aspects[n][:, : stimuli.rated, 0] for n in CORE], axis=-1)
         self.answers = None
         if responses.person is not None and (responses.people or 0) > 1:
@@ -70,7 +72,8 @@ class OrdinalModel:
         marginal = joint.sum(axis=1, keepdims=True)
         expected = (self.answers.T @ (joint / marginal)).T.reshape(shares.shape) * seen[:, None]
         pull = -np.diff(expected / shares, axis=-1) * at_least * (1 - at_least)
-        by_score, by_cut = pull.sum(axis=-1), -pull.sum(axis=(0, 1))
+        by_score = pull.sum(axis=-1)
+        by_cut = -pull.sum(axis=(0, 1))
         by_step = -by_cut[::-1].cumsum()[::-1]
         by_step[0] *= -1
         gradient = [*by_score.sum(axis=0) @ features, *by_step, by_score.sum(axis=1) @ _NODES]

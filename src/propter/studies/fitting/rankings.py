@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from propter.correlations import spearman
-from propter.results import Row
+from propter._io.results import Row
+from propter._support.arrays import Array, spearman
 from propter.studies.fitting.splits import group_numbers
-from propter.studies.responses.data import Array, Responses
+from propter.studies.responses.data import Responses
 
 _MAJORITIES = (51, 75)
 
@@ -30,10 +30,13 @@ class Agreement(NamedTuple):
 
 def agreement(scores: Array, ratings: Array, questions: Sequence[str]) -> Agreement:
     """A measure that ties all of a question's answers has a Spearman of 0 there."""
-    scores, (names, question) = comparable(scores), group_numbers(questions)
-    correlations, hits = [], 0.0
+    scores = comparable(scores)
+    (names, question) = group_numbers(questions)
+    correlations = []
+    hits = 0.0
     for members in (question == number for number in range(len(names))):
-        own, people = scores[members], ratings[members]
+        own = scores[members]
+        people = ratings[members]
         if np.ptp(people) > 0:
             correlations.append(np.nan_to_num(spearman(own, people)))
             hits += float((people[own == own.max()] == people.max()).mean())

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from propter.correlations import correlation
-from propter.studies.fitting.model import Model
+from propter._support.arrays import Array, correlation
+from propter.studies.fitting.model import ResponseModel
 from propter.studies.fitting.splits import Splits
-from propter.studies.responses.data import Array, Responses, Summary
+from propter.studies.responses.data import Responses, Summary
 
 Interval = tuple[float, float]
 
@@ -60,7 +60,8 @@ class HeldOut:
 
 def ceiling(responses: Responses) -> Score:
     """What the true means would score against these noisy ones."""
-    noise, total = responses.variance_of_means().mean(), responses.summary().means.var()
+    noise = responses.variance_of_means().mean()
+    total = responses.summary().means.var()
     if np.isnan(noise) or not total:
         return Score(math.nan, math.nan)
     return Score(math.sqrt(max(0.0, 1 - noise / total)), math.sqrt(noise))
@@ -84,7 +85,10 @@ class Evaluation:
 
 
 def evaluate(
-    model: Model, responses: Responses, splits: Splits | None, replicates: Summary | None = None
+    model: ResponseModel,
+    responses: Responses,
+    splits: Splits | None,
+    replicates: Summary | None = None,
 ) -> Evaluation:
     summary = responses.summary()
     seen = np.ones((1, len(responses.units)), bool)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from propter import progress
-from propter.studies.fitting.model import Model, Trained
+from propter._support import progress
+from propter.studies.fitting.model import ResponseModel, Trained
 from propter.studies.fitting.splits import group_numbers
 from propter.studies.responses.data import Summary
 
@@ -18,12 +18,15 @@ class BestOf:
     Its one parameter, `choice`, is that model's place in the list.
     """
 
-    def __init__(self, models: Sequence[Model], groups: Sequence[str], seed: int) -> None:
-        self.models, self.group, self.seed = models, group_numbers(groups)[1], seed
+    def __init__(self, models: Sequence[ResponseModel], groups: Sequence[str], seed: int) -> None:
+        self.models = models
+        self.group = group_numbers(groups)[1]
+        self.seed = seed
 
     def _folds(self, problems: Summary) -> np.ndarray:
         """Problem x unit: each visible unit's inner fold, and -1 for a hidden one."""
-        rng, folds = np.random.default_rng(abs(self.seed)), np.full(problems.sizes.shape, -1)
+        rng = np.random.default_rng(abs(self.seed))
+        folds = np.full(problems.sizes.shape, -1)
         for own, seen in zip(folds, problems.sizes > 0, strict=True):
             visible, position = np.unique(self.group[seen], return_inverse=True)
             own[seen] = rng.permutation(len(visible))[position] % _INNER_FOLDS
@@ -32,9 +35,11 @@ class BestOf:
     def train(self, problems: Summary) -> Trained:
         held = self._folds(problems) == np.arange(_INNER_FOLDS)[:, None, None]
         seen = np.concatenate([np.ones_like(held[:1]), ~held])  # the problem itself comes first
-        means, sizes = problems.means * seen[..., None], problems.sizes * seen
+        means = problems.means * seen[..., None]
+        sizes = problems.sizes * seen
         batch = Summary(means.reshape(-1, *means.shape[2:]), sizes.reshape(-1, sizes.shape[2]))
-        errors, predictions = [], []
+        errors = []
+        predictions = []
         with progress.task("Choosing among models", len(self.models)) as task:
             for model in self.models:
                 own, *inner = model.train(batch).predictions.reshape(means.shape)

@@ -6,14 +6,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from propter.errors import InputError
+from propter._support.arrays import Array
+from propter._support.errors import InputError
 from propter.language.lexicon import Parameter
 from propter.language.rsa import Reasoning
 from propter.language.speaker import Speaker
 from propter.studies.fitting.model import Trained
 from propter.studies.fitting.optimise import Loss, Optimiser
 from propter.studies.fitting.stimuli import Stimuli
-from propter.studies.responses.data import Array, Indices, Summary
+from propter.studies.responses.data import Indices, Summary
 
 PAPER_NOISES = tuple(level / 10 for level in range(5, 17))
 WIDE_NOISES = (*(level / 10 for level in range(2, 21)), 2.5, 3.0)
@@ -70,7 +71,8 @@ class SpeakerModel:
         return np.column_stack([rng.choice(axis, _MOST_STARTS) for axis in axes])
 
     def _reason(self, points: Array, level: Indices) -> Reasoning:
-        lexicon, stimuli = self.speaker.lexicon, self.stimuli
+        lexicon = self.speaker.lexicon
+        stimuli = self.stimuli
         values = {name: points[:, index, None, None] for index, name in enumerate(self.free)}
         aspects = {name: stimuli.aspects[name][level] for name in lexicon.aspects}
         meanings = lexicon.meanings(aspects, values, stimuli.present, own_only=True)

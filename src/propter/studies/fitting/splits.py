@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from propter.errors import InputError, quoted, require_between
+from propter._io.tables.reading import TableSource, read_table
+from propter._support.errors import InputError, quoted, require_between
 from propter.studies.responses.columns import ROLES
 from propter.studies.responses.data import Indices
 from propter.studies.responses.matching import Names
-from propter.tables.reading import TableSource, read_table
 
 HALVES = 100
 _FOLDS_IN_ALL = 100
@@ -36,7 +36,8 @@ def group_numbers(groups: Sequence[str]) -> tuple[list[str], Indices]:
 def random_splits(groups: Sequence[str], folds: int | None, seed: int) -> Splits | None:
     """Half splits, or repeated k-fold. None where there are too few groups to split."""
     names, group = group_numbers(groups)
-    rng, count = np.random.default_rng(abs(seed)), len(names)
+    rng = np.random.default_rng(abs(seed))
+    count = len(names)
     if folds is None:
         test = np.array([rng.permutation(count)[group] < count // 2 for _ in range(HALVES)])
         halves = Splits(~test, test, np.arange(HALVES), f"{HALVES} random half splits")

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from propter.counterfactuals.measure import Aspects
-from propter.studies.responses.data import Array, Unit
+from propter._support.arrays import Array
+from propter.core.measuring import Aspects
+from propter.studies.responses.data import Unit
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,10 @@ class Stimuli:
     def of(cls, measured: Sequence[Sequence[Aspects]], units: Sequence[Unit]) -> "Stimuli":
         by_scene = {own[0].scene: own for own in measured if own}
         first = next(iter(by_scene.values()))
-        noises, names = list(dict.fromkeys(each.noise for each in first)), list(first[0].values)
-        usual, rated = {unit.candidate for unit in units}, {unit.scene for unit in units}
+        noises = list(dict.fromkeys(each.noise for each in first))
+        names = list(first[0].values)
+        usual = {unit.candidate for unit in units}
+        rated = {unit.scene for unit in units}
         rows = list(units)
         for scene, own in by_scene.items():
             if scene not in rated:

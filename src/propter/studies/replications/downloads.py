@@ -4,9 +4,9 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from propter import progress
-from propter.errors import InputError
-from propter.files import Location, cache_folder
+from propter._io.files import Location, cache_folder
+from propter._support import progress
+from propter._support.errors import InputError
 
 _HOST = "https://raw.githubusercontent.com"
 

@@ -5,17 +5,17 @@ from pathlib import Path
 
 import numpy as np
 
-from propter.counterfactuals.measure import aspects
-from propter.counterfactuals.sources import load_worlds
-from propter.counterfactuals.world import World
-from propter.files import Location
+from propter._io.files import Location
+from propter._support.workers import Workers
+from propter.causation.sources import load_worlds
+from propter.core.measuring import aspects
+from propter.core.world import World
 from propter.language.lexicon_files import load_lexicon
 from propter.language.rsa import reason
 from propter.studies.compare import Comparison, compare
 from propter.studies.fit import fit
 from propter.studies.replications.downloads import Published
 from propter.studies.replications.report import Figure, Replication
-from propter.workers import Workers
 
 _2020 = ("cicl-stanford/causal_language_public", "d9d0a179bbe5f31f9488a9d93edb7d70a94288a1")
 _JOURNAL = ("cicl-stanford/causal_language", "b5060c7070f0a7f4160cb860fd14e969bca7ff4b")
@@ -101,7 +101,8 @@ def replicate(data: Location | None, seed: int, workers: Workers) -> Replication
     comparison = compare(
         worlds, responses, splits=splits, samples=_SAMPLES, seed=seed, workers=workers
     )
-    figures, notes = [*_table_1(worlds, seed), *_speakers(comparison)], list(_NOTES)
+    figures = [*_table_1(worlds, seed), *_speakers(comparison)]
+    notes = list(_NOTES)
     if ratings := LISTENERS.fetch() if data is None else LISTENERS.find(data):
         figures += _listeners(worlds, ratings, seed, workers)
     else:

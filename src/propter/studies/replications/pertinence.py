@@ -5,17 +5,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from propter.explanation.causes import check
-from propter.explanation.rank import rank
-from propter.files import Location
-from propter.pertinence.ranking import Ranked
-from propter.pertinence.scoring import MEASURES
-from propter.pertinence.simplicity import expression
+from propter._io.files import Location
+from propter._support.arrays import Array
+from propter._support.workers import Workers
+from propter.causation.causes import check
+from propter.causation.pertinence.ranking import Ranked
+from propter.causation.pertinence.scoring import MEASURES
+from propter.causation.pertinence.simplicity import expression
+from propter.causation.rank import rank
 from propter.studies.fitting.rankings import Agreement, agreement
 from propter.studies.replications.jam_story import QUESTIONS, Question
 from propter.studies.replications.report import Figure, Replication
-from propter.studies.responses.data import Array
-from propter.workers import Workers
 
 _SWAPPED_IN_Q6 = {
     "likelihood": "log_ratio",
@@ -112,7 +112,8 @@ def _fitted(counts: Array, ratings: Array, questions: list[str]) -> tuple[Agreem
     from scipy.optimize import nnls
 
     members = [np.array(questions) == name for name in QUESTIONS]
-    design, target = counts.copy(), ratings.copy()
+    design = counts.copy()
+    target = ratings.copy()
     for own in members:
         design[own] -= design[own].mean(axis=0)
         target[own] -= target[own].mean()

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from itertools import groupby
 
-from propter.results import Result, Row, format_rows
+from propter._io.results import Result, Row, format_rows
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from propter.errors import InputError
-from propter.files import Location
+from propter._io.files import Location
+from propter._io.tables.reading import read_table
+from propter._support.errors import InputError
+from propter._support.workers import Workers
 from propter.studies.replications.report import Figure, Replication
-from propter.tables.reading import read_table
 from propter.verbs.counting import count
 from propter.verbs.counts import Counts, read_counts
 from propter.verbs.evaluation import HASPELMATH, Evaluation
 from propter.verbs.fitting import fit
 from propter.verbs.names import members
-from propter.workers import Workers
 
 BUNDLED = {
     name: Path(__file__).with_name("counts") / f"{name}.csv"

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from propter.errors import InputError, choose
-from propter.pairs import Pairs, as_pairs
-from propter.tables.table import Table, column_key
+from propter._io.tables.table import Table, column_key
+from propter._support.errors import InputError, choose
+from propter._support.pairs import Pairs, as_pairs
 
 _SCENE = "scene trial clip video stimulus stim item question effect model"
 ROLES = {
@@ -82,7 +82,8 @@ def with_items(table: Table, items: Table) -> Table:
             f"{items.source}: shares no column with {table.source}. Give the column that "
             "identifies an item the same heading in both."
         )
-    own, theirs = table.require([shared]), items.require([shared])
+    own = table.require([shared])
+    theirs = items.require([shared])
     # A summary such as a mean's n describes the item, not one person's response to it.
     skipped = {*table.keys, *ROLES["count"], *ROLES["sd"], *ROLES["rating"]}
     added = [index for index, key in enumerate(items.keys) if key not in skipped]

@@ -6,9 +6,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from propter._support.arrays import Array
+
 Task = Literal["choices", "listener", "ratings"]
 TASKS: tuple[Task, ...] = ("choices", "listener", "ratings")
-Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import accumulate, pairwise
 
-from propter.errors import InputError
+from propter._io.tables.table import Table, column_key, is_missing
+from propter._support.errors import InputError
 from propter.language.spellings import Words
 from propter.studies.responses.columns import ROLES, Columns
 from propter.studies.responses.matching import Names, listed_in, media_in
-from propter.tables.table import Table, column_key, is_missing
 
 Dropped = Counter[str]
 _NOT_REAL = {"survey preview", "preview", "survey test", "test", "spam", "1", "2", "8", "9", "17"}
@@ -50,7 +50,8 @@ def jspsych_trials(
             table, "participant", [f"{table.source}#{n}" for n in people][: len(steps)]
         )
     shown = [index for role in ("scene", "scene_a") for index in columns.find_all(table, role)]
-    stimulus, buttons = table.find(["stimulus"]), columns.cells(table, "choices")
+    stimulus = table.find(["stimulus"])
+    buttons = columns.cells(table, "choices")
 
     def is_other_step(row: int) -> bool:
         if words and buttons[row] and not any(map(words.find, listed_in(buttons[row]))):

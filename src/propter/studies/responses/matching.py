@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from pathlib import PurePosixPath
 
-from propter.errors import InputError, quoted, suggest
+from propter._support.errors import InputError, quoted, suggest
 
 _MEDIA = re.compile(r"[^\s\"'<>\[\],=]+\.(?:mp4|webm|mov|ogg|ogv|gif|png|jpe?g|svg)\b", re.I)
 _NUMBERED = re.compile(r"(?:scene|trial|clip|vid(?:eo)?|stim(?:ulus)?|item)[\s_#:.-]*(\d+)", re.I)
@@ -28,7 +28,8 @@ class Names:
     """Finds names as typed: in another letter case, as `03` or `3.0`, or in `clips/trial_3.mp4`."""
 
     def __init__(self, kind: str, names: Iterable[str]) -> None:
-        self.kind, self.exact = kind, list(names)
+        self.kind = kind
+        self.exact = list(names)
         self._known = set(self.exact)
         self._plain: dict[str, str | None] = {}
         for name in self.exact:

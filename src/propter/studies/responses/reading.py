@@ -9,17 +9,17 @@ from typing import TypedDict
 
 import numpy as np
 
-from propter import progress
-from propter.errors import InputError, choose
+from propter._io.tables.reading import FORMATS, TableSource, read_table
+from propter._io.tables.table import Table, column_key
+from propter._support import progress
+from propter._support.errors import InputError, choose
+from propter._support.pairs import Pairs, as_pairs
 from propter.language.lexicon import Lexicon
 from propter.language.spellings import Words
-from propter.pairs import Pairs, as_pairs
 from propter.studies.responses import exports
 from propter.studies.responses.columns import KNOWN_COLUMNS, Columns, matching_rows, with_items
 from propter.studies.responses.data import TASKS, Exclusions, Responses, Task, Unit
 from propter.studies.responses.rows import Response, RowReader, labels_of, task_of
-from propter.tables.reading import FORMATS, TableSource, read_table
-from propter.tables.table import Table, column_key
 
 
 class ReadingOptions(TypedDict, total=False):
@@ -66,11 +66,16 @@ def _long_form(
     table: Table, reading: Reading, reader: RowReader, items: Table | None, people: Counter[str]
 ) -> tuple[Table, int | None]:
     """The table with one response a row, and the number of its first button if that is known."""
-    columns, dropped, texts, first_code = reader.columns, reader.dropped, None, None
+    columns = reader.columns
+    dropped = reader.dropped
+    texts = None
+    first_code = None
     if exports.is_qualtrics(table):
-        (table, texts), first_code = exports.qualtrics_people(table, people), 1
+        (table, texts) = exports.qualtrics_people(table, people)
+        first_code = 1
     if conditions := as_pairs("--where", reading.where):
-        before, table = len(table.rows), matching_rows(table, conditions)
+        before = len(table.rows)
+        table = matching_rows(table, conditions)
         dropped["not selected by --where"] += before - len(table.rows)
     if reader.words and columns.find(table, "response") is None:
         table = exports.from_counts(table, reader.words) or table
@@ -96,14 +101,17 @@ def read_responses(
 
     `only_scene` is the one meant by a table that names none.
     """
-    words, columns = Words(lexicon) if lexicon else None, Columns.of(reading.column)
+    words = Words(lexicon) if lexicon else None
+    columns = Columns.of(reading.column)
     choices = labels_of(reading.choices)
     reader = RowReader(columns, candidates, words, reading.candidate, choices, Counter())
     spellings = [*columns.chosen.values(), *(words.spellings if words else ())]
     known = KNOWN_COLUMNS.union(map(column_key, spellings))
     items = None if reading.items is None else read_table(reading.items, known)
     task = choose("task", reading.task, TASKS) if reading.task else None
-    sources, found, people = _sources(source), list[Response](), Counter[str]()
+    sources = _sources(source)
+    found = list[Response]()
+    people = Counter[str]()
     with progress.task("Reading responses", len(sources)) as files:
         for each in sources:
             try:

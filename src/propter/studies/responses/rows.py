@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from propter.counterfactuals.world import usual_candidate
-from propter.errors import InputError
+from propter._io.tables.table import Table, is_missing, to_count, to_number
+from propter._support.errors import InputError
+from propter.core.world import usual_candidate
 from propter.language.spellings import Words
 from propter.studies.responses.columns import Columns
 from propter.studies.responses.data import Task, Unit
 from propter.studies.responses.exports import Dropped
 from propter.studies.responses.matching import Names, code_book, listed_in
-from propter.tables.table import Table, is_missing, to_count, to_number
 
 _CODE = re.compile(r"(\d{1,9})(?:[.,]0+)?")
 
@@ -71,7 +71,8 @@ class RowReader:
     def _word_reader(
         self, table: Table, answers: list[str], first_code: int | None
     ) -> Callable[[int], str]:
-        words, buttons = self.words, self.columns.cells(table, "choices")
+        words = self.words
+        buttons = self.columns.cells(table, "choices")
         assert words is not None
         codes = {cell: int(code[1]) for cell in set(answers) if (code := _CODE.fullmatch(cell))}
 

@@ -5,10 +5,10 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from propter import progress
-from propter.errors import InputError, quoted
-from propter.extras import require_extra
-from propter.files import replacing
+from propter._io.files import replacing
+from propter._support import progress
+from propter._support.errors import InputError, quoted
+from propter._support.extras import require_extra
 from propter.verbs.corpus.pieces import Segment
 
 WORDS_AND_MARKS = r"\w+|[^\w\s]"
@@ -49,7 +49,8 @@ def align(
     from eflomal import Aligner
 
     with tempfile.TemporaryDirectory() as folder, progress.task("Aligning words"):
-        forward, backward = Path(folder, "forward"), Path(folder, "backward")
+        forward = Path(folder, "forward")
+        backward = Path(folder, "backward")
         Aligner().align(_for_eflomal(source()), _for_eflomal(target()), str(forward), str(backward))
         with (
             replacing(path) as draft,

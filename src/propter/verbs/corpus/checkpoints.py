@@ -11,8 +11,8 @@ from pathlib import Path
 
 import polars as pl
 
-from propter.errors import InputError
-from propter.files import Location, cache_folder, replacing
+from propter._io.files import Location, cache_folder, replacing
+from propter._support.errors import InputError
 
 
 def digest(parts: Iterable[object]) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import polars as pl
 
-from propter.errors import InputError, quoted
+from propter._support.errors import InputError, quoted
 from propter.verbs.corpus.pieces import Segment
 
 COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
@@ -23,7 +23,8 @@ def _lines(segments: Sequence[Segment]) -> Iterator[tuple[str, int, str]]:
 def _problems(segments: Sequence[Segment]) -> Iterator[str]:
     heads: list[tuple[str, int]] = []
     for source, number, line in (*_lines(segments), ("", 0, "")):
-        place, cells = f"{source}, line {number}", line.split("\t")
+        place = f"{source}, line {number}"
+        cells = line.split("\t")
         if not line.strip() or cells[0] == "1":
             for where, head in heads:
                 if head > len(heads):
@@ -73,7 +74,8 @@ def _columns(*texts: str) -> pl.DataFrame | None:
 
 
 def _is_sound(tokens: pl.DataFrame) -> bool:
-    ids, heads = tokens["id"].to_numpy(), tokens["head"].to_numpy()
+    ids = tokens["id"].to_numpy()
+    heads = tokens["head"].to_numpy()
     starts = np.flatnonzero(ids == 1)
     if not len(ids) or not len(starts) or starts[0]:
         return not len(ids)

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from propter.errors import InputError
-from propter.extras import require_extra
+from propter._support.errors import InputError
+from propter._support.extras import require_extra
 
 _BATCH = 48
 _LONGEST = 10_000  # characters parsed at once
@@ -77,7 +77,8 @@ class Parser:
         table = np.concatenate([np.empty((0, len(wanted)), np.uint64), *arrays])
         lengths = np.array([len(array) for array in arrays], int)
         ids = np.arange(1, len(table) + 1) - (lengths.cumsum() - lengths).repeat(lengths)
-        to_head, offsets = table[:, 6].view(np.int64), table[:, 7].view(np.int64)
+        to_head = table[:, 6].view(np.int64)
+        offsets = table[:, 7].view(np.int64)
 
         numbers: dict[tuple[int, ...], int] = {}
         word = [numbers.setdefault(tuple(key), len(numbers)) for key in table[:, :5].tolist()]

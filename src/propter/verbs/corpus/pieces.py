@@ -14,18 +14,20 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from propter import progress
-from propter.errors import InputError
-from propter.files import Location, encoding_of
+from propter._io.files import Location, encoding_of
+from propter._support import progress
+from propter._support.errors import InputError
 
 TREE_CHARACTERS = 3_000_000  # smaller pieces save memory, but each costs 6 ms
 TEXT_CHARACTERS = 400_000
 MOST_LINE_CHARACTERS = 10_000_000
 _PROBE_BYTES = 2**16
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
-_TREES, _TEXTS = (".conllu", ".conll"), (".txt", ".tsv", ".text")
+_TREES = (".conllu", ".conll")
+_TEXTS = (".txt", ".tsv", ".text")
 _TOKEN_LINE = re.compile(r"^1(-\d+)?(\t[^\t\n]*){9}$", re.MULTILINE)
-_ENDS_SENTENCE, _HOLDS_AN_END = re.compile(r"[.!?:]\W*$"), re.compile(r"[a-z][.!?]\W? +[A-Z]")
+_ENDS_SENTENCE = re.compile(r"[.!?:]\W*$")
+_HOLDS_AN_END = re.compile(r"[a-z][.!?]\W? +[A-Z]")
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}")
 
 CorpusSource = Location | Iterable[Location]
@@ -81,7 +83,8 @@ class CorpusFile:
     """A text or CoNLL-U file, perhaps compressed. A TSV has a column for each language."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.size = path, path.stat().st_size
+        self.path = path
+        self.size = path.stat().st_size
         with self._bytes() as (file, _):
             probe = file.read(_PROBE_BYTES)
         self.encoding = encoding_of(probe, path, is_whole=len(probe) < _PROBE_BYTES)
@@ -105,17 +108,21 @@ class CorpusFile:
 
     def blocks(self, size: int, boundary: str, task: progress.Task | None) -> Iterator[Segment]:
         """Runs of about `size` characters that end at a `boundary`."""
-        line, rest, read = 1, "", 0
+        line = 1
+        rest = ""
+        read = 0
         with self._bytes() as (file, raw):
             reader = io.TextIOWrapper(file, self.encoding)
             while more := self._read(reader, size, line):
                 rest += more
                 if task:
-                    task.done, read = task.done + raw.tell() - read, raw.tell()
+                    task.done = task.done + raw.tell() - read
+                    read = raw.tell()
                 if boundary != "\n" and boundary not in more:
                     rest = re.sub(r"(?m)^[ \t]+$", "", rest)  # blank lines that hold spaces
                 if (cut := rest.rfind(boundary)) >= 0:
-                    text, rest = rest[: cut + len(boundary)], rest[cut + len(boundary) :]
+                    text = rest[: cut + len(boundary)]
+                    rest = rest[cut + len(boundary) :]
                     yield Segment(str(self.path), line, text)
                     line += text.count("\n")
                 if len(rest) > MOST_LINE_CHARACTERS:
@@ -199,11 +206,13 @@ def _paragraphs(lines: Iterator[Segment]) -> Iterator[Segment]:
 
 
 def batched(segments: Iterable[Segment]) -> Iterator[list[Segment]]:
-    batch, size = [], 0
+    batch = []
+    size = 0
     for segment in segments:
         batch.append(segment)
         if (size := size + len(segment.text) + 1) >= TEXT_CHARACTERS:
             yield batch
-            batch, size = [], 0
+            batch = []
+            size = 0
     if batch:
         yield batch

@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import betainc, digamma, gammaln
 
-from propter.correlations import Array
+from propter._support.arrays import Array
 from propter.verbs.forms import ANTICAUSATIVE
 
 MOST_CLASSES_TRIED = 4
-_CYCLES, _CYCLES_HELD_OUT = 300, 50
+_CYCLES = 300
+_CYCLES_HELD_OUT = 50
 _FOLDS = 5
 _MOST_VERBS_HELD_OUT = 1000
 _PRIOR_RATE = 0.02  # an exponential prior on the shapes keeps a class from shrinking to a point
@@ -66,7 +67,8 @@ def _step(point: Array, counts: _Counts, seen: Array) -> tuple[Array, Array]:
 
 def _maximise(uses: Array, seen: Array, size: int, cycles: int) -> tuple[Array, Array]:
     """Fit each row of verb weights. It starts from evenly spaced classes, and needs no seed."""
-    counts, intransitive = _Counts(uses), 1 - (np.arange(size) + 0.5) / size
+    counts = _Counts(uses)
+    intransitive = 1 - (np.arange(size) + 0.5) / size
     start = np.tile((1 - intransitive)[:, None] / 2, uses.shape[1])
     start[:, ANTICAUSATIVE] = intransitive
     point = np.log(np.tile(np.column_stack([np.ones(size), 3.0 * size * start]), (len(seen), 1, 1)))
@@ -74,7 +76,8 @@ def _maximise(uses: Array, seen: Array, size: int, cycles: int) -> tuple[Array, 
         # Plain EM crawls, so each two steps are extrapolated (SQUAREM) wherever that helps.
         first, before = _step(point, counts, seen)
         second, after = _step(first, counts, seen)
-        change, bend = first - point, second - 2 * first + point
+        change = first - point
+        bend = second - 2 * first + point
         lengths = np.square(change).sum(axis=(1, 2)) / (np.square(bend).sum(axis=(1, 2)) + 1e-300)
         stride = np.clip(np.sqrt(lengths), 1, 50)[:, None, None]
         leap, reached = _step(point + 2 * stride * change + stride**2 * bend, counts, seen)
@@ -116,12 +119,14 @@ class Mixture:
     def rates(self, uses: Array) -> Array:
         """Verb x (mean, low, high): the chance that a use implies a causer, with a 95% interval."""
         members, caused, alone = self._posteriors(uses)
-        edge, width = np.zeros((2, len(uses), 1)), 1.0
+        edge = np.zeros((2, len(uses), 1))
+        width = 1.0
         for _ in range(16):  # bisection
             width /= 2
             below = (members * betainc(caused, alone, edge + width)).sum(axis=-1, keepdims=True)
             edge += width * (below < np.array([0.025, 0.975])[:, None, None])
-        mean, (low, high) = (members * caused / (alone + caused)).sum(axis=1), edge[..., 0]
+        mean = (members * caused / (alone + caused)).sum(axis=1)
+        (low, high) = edge[..., 0]
         return np.column_stack([mean, np.minimum(low, mean), np.maximum(high + width, mean)])
 
 
@@ -144,11 +149,9 @@ def class_support(uses: Array) -> tuple[int | None, list[Support]]:
     sizes = range(1, MOST_CLASSES_TRIED + 1)
     fits = (_maximise(uses, seen, size, _CYCLES_HELD_OUT) for size in sizes)
     logs = np.array([_Counts(uses).posterior(*fit)[1][fold, np.arange(len(uses))] for fit in fits])
-    shortfalls, gains, root = (
-        logs[logs.sum(axis=1).argmax()] - logs,
-        logs - logs[0],
-        len(uses) ** 0.5,
-    )
+    shortfalls = logs[logs.sum(axis=1).argmax()] - logs
+    gains = logs - logs[0]
+    root = len(uses) ** 0.5
     supported = 1 + int(np.argmax(shortfalls.mean(axis=1) <= shortfalls.std(axis=1) / root))
     rows = zip(sizes, gains.mean(axis=1).tolist(), (gains.std(axis=1) / root).tolist(), strict=True)
     return supported, [Support(*row) for row in rows]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from propter.correlations import Array
+from propter._support.arrays import Array
 from propter.verbs.forms import ANTICAUSATIVE, FORMS
 
 ITERATIONS = 100

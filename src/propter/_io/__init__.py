@@ -1,0 +1,1 @@
+"""Plumbing for users' files, and for the results that are written back."""

@@ -1,0 +1,209 @@
+"""CSV, TSV, xlsx, Parquet and JSON files as tables."""
+
+import csv
+import io
+import json
+import unicodedata
+import zipfile
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from propter._io.files import Location, decode, read_unpacked
+from propter._io.tables.table import Table, column_key
+from propter._support.errors import InputError
+
+MOST_BYTES = 256 * 2**20
+MOST_CELLS = 30_000_000
+TEXT_FORMATS = (".csv", ".tsv", ".txt", ".tab")
+FORMATS = (*TEXT_FORMATS, ".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl")
+_SEPARATORS = ",\t;|"
+_TITLE_ROWS = 50
+
+Numbered = tuple[int, list[str]]
+TableSource = Location | Any
+"""A file, a Polars or pandas frame, or a list of dicts."""
+
+
+def read_table(source: TableSource, known: Collection[str] = ()) -> Table:
+    """Read a table. `known` holds column keys that help to tell its header from a title."""
+    if not isinstance(source, str) and not hasattr(source, "__fspath__"):
+        return _table("table", _from_memory(source), known)
+    path = Path(source)
+    content = read_unpacked(path, MOST_BYTES)
+    extension = path.suffix.lower()
+    if extension in (".xlsx", ".xls", ".ods"):
+        return _table(*_from_workbook(path, content, known), known)
+    if extension == ".parquet":
+        return _table(str(path), _from_parquet(path, content), known)
+    text = unicodedata.normalize("NFKC", decode(content, path))
+    if extension in (".json", ".jsonl"):
+        return _table(str(path), _from_records(_json_records(path, text)), known)
+    return _table(str(path), _from_text(path, text), known)
+
+
+def _text(value: Any) -> str:
+    if value is None or value != value:
+        return ""
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _from_rows(rows: Iterable[Iterable[Any]], start: int) -> Iterator[Numbered]:
+    return ((number, list(map(_text, row))) for number, row in enumerate(rows, start))
+
+
+def _from_records(records: list[Mapping[str, Any]]) -> Iterator[Numbered]:
+    header = list({key: None for record in records for key in record})
+    yield 0, list(map(str, header))
+    yield from _from_rows((map(record.get, header) for record in records), 1)
+
+
+def _from_memory(table: Any) -> Iterator[Numbered]:
+    if hasattr(table, "to_dicts"):
+        return _from_records(table.to_dicts())
+    return _from_records(table.to_dict("records") if hasattr(table, "to_dict") else list(table))
+
+
+def _json_records(path: Path, text: str) -> list[Mapping[str, Any]]:
+    try:
+        lines = text.splitlines() if path.suffix.lower() == ".jsonl" else [text]
+        found = [json.loads(line) for line in lines if line.strip()]
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not JSON ({error}). Check that the file is whole.") from None
+    for _ in range(3):  # a list of people, each a list of trials or {"trials": [...]}
+        lists = (_only_list(each) if isinstance(each, dict) else each for each in found)
+        found = [item for each in lists for item in (each if isinstance(each, list) else [each])]
+    if not all(isinstance(record, dict) for record in found):
+        raise InputError(f"{path}: not a table. It should be a list of objects, one for each row.")
+    return found
+
+
+def _only_list(record: dict[str, Any]) -> Any:
+    only = next(iter(record.values()), None) if len(record) == 1 else None
+    return only if isinstance(only, list) else record
+
+
+def _too_large(source: object) -> InputError:
+    return InputError(
+        f"{source}: unpacks past the limit of {MOST_CELLS:,} cells or "
+        f"{MOST_BYTES // 2**20} MB. Split it, or remove unused columns."
+    )
+
+
+def _from_parquet(path: Path, content: bytes) -> Iterator[Numbered]:
+    import polars as pl
+
+    try:
+        lazy = pl.scan_parquet(content)
+        if lazy.select(pl.len()).collect().item() * len(lazy.collect_schema()) > MOST_CELLS:
+            raise _too_large(path)
+        frame = lazy.collect()
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+        raise InputError(f"{path}: not a whole Parquet file. Save it again.") from None
+    yield 0, frame.columns
+    yield from _from_rows(frame.iter_rows(), 1)
+
+
+def _from_workbook(
+    path: Path, content: bytes, known: Collection[str]
+) -> tuple[str, list[Numbered]]:
+    import fastexcel
+
+    try:
+        if zipfile.is_zipfile(io.BytesIO(content)):
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+                    raise _too_large(path)
+        book = fastexcel.read_excel(content)
+        frames = {
+            name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
+            for name in book.sheet_names
+        }
+    except (fastexcel.FastExcelError, zipfile.BadZipFile):
+        raise InputError(f"{path}: not a whole workbook. Save it again, or as CSV.") from None
+    sheets = {name: list(_from_rows(frame.iter_rows(), 1)) for name, frame in frames.items()}
+    filled = {name: rows for name, rows in sheets.items() if rows}
+    scores = {
+        name: max(_known_count(cells, known) for _, cells in rows[:_TITLE_ROWS])
+        for name, rows in filled.items()
+    }
+    best = [name for name, score in scores.items() if score == max(scores.values())]
+    if len(best) > 1:
+        raise InputError(f"{path}: sheets {', '.join(best)} could each be the table. Keep one.")
+    return (f"{path}, sheet {best[0]}", filled[best[0]]) if best else (str(path), [])
+
+
+def _separator(text: str) -> str:
+    """The separator that splits most of the first rows into the same, largest, number of cells."""
+    sample = text[:100_000]
+
+    def regularity(separator: str) -> tuple[int, int]:
+        rows = csv.reader(io.StringIO(sample, newline=""), delimiter=separator)
+        widths = Counter(len(row) for row in islice(rows, 200) if len(row) > 1)
+        return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+    return max(_SEPARATORS, key=regularity)
+
+
+def _from_text(path: Path, text: str) -> Iterator[Numbered]:
+    csv.field_size_limit(max(csv.field_size_limit(), 2**24))  # jsPsych stores whole pages in cells
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=_separator(text), skipinitialspace=True)
+    number = 1
+    try:
+        for cells in reader:
+            if reader.line_num > number and lines.tell() == len(text) and text.count('"') % 2:
+                raise csv.Error("a quote opens here and never closes")
+            yield number, cells
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}, row {number}: {error}. Check the quotes.") from None
+
+
+def _known_count(cells: Iterable[str], known: Collection[str]) -> int:
+    return len({key for cell in cells if (key := column_key(cell[:100])) in known})
+
+
+def _header_position(top: list[Numbered], known: Collection[str]) -> int:
+    """The first row that is about as full as the data. A known column name outweighs fullness."""
+    filled = [sum(map(bool, cells)) for _, cells in top]
+    usual = sorted(filled)[len(filled) // 2]
+    wide = [index for index, count in enumerate(filled) if count >= usual - 1 and count * 2 > usual]
+    named = [
+        index
+        for index, (_, cells) in enumerate(top[: wide[0] + 4])
+        if _known_count(cells, known) >= min(2, usual)
+    ]
+    return min(named[0], wide[0]) if named and filled[wide[0]] > 2 else (named or wide)[0]
+
+
+def _table(source: str, numbered: Iterable[Numbered], known: Collection[str]) -> Table:
+    rows = []
+    cell_count = 0
+    for number, cells in numbered:
+        cell_count += len(cells)
+        if cell_count > MOST_CELLS:
+            raise _too_large(source)
+        if any(cells := [cell.strip() for cell in cells]) and not cells[0].startswith("```"):
+            rows.append((number, cells))
+    if not rows:
+        raise InputError(f"{source}: the table is empty. Check that it was saved.")
+    position = _header_position(rows[:_TITLE_ROWS], known)
+    header = rows[position][1]
+    body = [row for row in rows[position + 1 :] if row[1] != header]  # joined files repeat it
+    if body and column_key(body[-1][1][0]) in ("total", "totals", "grand_total"):
+        body.pop()
+    if body and all(len(cells) == len(header) + 1 and cells[-1] for _, cells in body):
+        header = ["", *header]  # R's write.table gives row names no heading
+    width = len(header)
+    if long := [number for number, cells in body if len(cells) > width and any(cells[width:])]:
+        fix = "Put quotes round a cell that holds the separator."
+        raise InputError(
+            *(f"{source}, row {n}: has more cells than the header. {fix}" for n in long)
+        )
+    padded = [cells if len(cells) == width else (cells + [""] * width)[:width] for _, cells in body]
+    return Table(source, header, padded, [number for number, _ in body])

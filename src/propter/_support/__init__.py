@@ -1,0 +1,1 @@
+"""Plumbing that any part may use: errors, arguments, formulas, progress and workers."""

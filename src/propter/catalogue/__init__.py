@@ -1,0 +1,1 @@
+"""What comes with propter: its bundled files, and the schemas of their formats."""

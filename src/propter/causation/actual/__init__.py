@@ -1,0 +1,1 @@
+"""Actual causes: three definitions, as searches over a compiled model."""

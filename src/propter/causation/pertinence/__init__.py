@@ -1,0 +1,1 @@
+"""Which cause is worth mentioning: measures, and the order that they give."""

@@ -1,0 +1,180 @@
+"""The aspects of causation (Beller et al. 2020; Gerstenberg et al. 2021), each defined once."""
+
+import zlib
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from propter.core.alternatives import Alternatives
+from propter.core.world import FEATURES, Draws, Runs, World
+
+HOW_SAMPLES = 24
+HOW_NUDGE = 0.01
+ROBUST_NUDGE = 10.0
+LOOSE_STEPS = 25
+_MOST_RUNS_KEPT = 128
+_SAME_ENDING = 1e-9
+
+Values = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What is known of a world before any noisy sample."""
+
+    world: World
+    outcome: bool
+    detail: NDArray[np.float64] | None
+    alternatives: Alternatives
+
+    @classmethod
+    def of(cls, world: World) -> "Facts":
+        actual = world.run(Draws(range(1), need="detail"))
+        return cls(world, bool(actual.outcome[0]), actual.detail, world.alternatives())
+
+    def rivals(self, candidate: str) -> frozenset[str]:
+        names, _, shared = self.alternatives
+        return (names if candidate in shared else names - shared) - {candidate}
+
+
+def stream_seed(seed: int, stream: int = 0) -> int:
+    return zlib.crc32(f"{seed}/{stream}".encode())
+
+
+class Sampler:
+    """One block of samples of a world. A counterfactual that recurs is run once."""
+
+    def __init__(self, facts: Facts, samples: range, seed: int, noise: float) -> None:
+        self.facts = facts
+        self.world = facts.world
+        self.samples = samples
+        self.seed = seed
+        self.noise = noise
+        self.everything = frozenset([*self.world.candidates, self.world.target])
+        self._runs: dict[Hashable, Runs] = {}
+
+    def run(
+        self,
+        removed: Iterable[str] = (),
+        *,
+        unsure: Iterable[str] | None = None,
+        perturbed: Iterable[str] = (),
+        size: float = 0.0,
+        need: Literal["outcome", "faithful", "detail"] = "outcome",
+        tolerance: int = 0,
+        stream: int = 0,
+    ) -> Runs:
+        """Runs in different streams get independent random numbers."""
+        removed = frozenset(removed)
+        perturbed = frozenset(perturbed)
+        unsure = (self.everything if unsure is None else frozenset(unsure)) - removed
+        key = (removed, unsure, perturbed, size, need, tolerance, stream)
+        if key not in self._runs:
+            if len(self._runs) > _MOST_RUNS_KEPT:
+                self._runs.clear()
+            seed = stream_seed(self.seed, stream)
+            world = self.world.remove(*removed).perturb(*sorted(perturbed), size=size)
+            draws = Draws(self.samples, seed, self.noise, unsure, need, tolerance)
+            self._runs[key] = world.run(draws)
+        return self._runs[key]
+
+    def as_actual(self, runs: Runs) -> Values:
+        return np.asarray(np.asarray(runs.outcome, bool) == self.facts.outcome)
+
+    def ends_elsewhere(self, runs: Runs) -> Values:
+        if runs.detail is None or self.facts.detail is None:
+            return ~self.as_actual(runs)
+        moved = np.abs(np.asarray(runs.detail) - self.facts.detail) > _SAME_ENDING
+        return np.asarray(moved.reshape(len(self.samples), -1).any(axis=1))
+
+    def others(self, candidate: str) -> frozenset[str]:
+        return self.everything - {candidate, self.world.target}
+
+
+def whether(sampler: Sampler, candidate: str) -> Values:
+    """Without the candidate, the outcome differs."""
+    return ~sampler.as_actual(sampler.run([candidate]))
+
+
+def how(sampler: Sampler, candidate: str) -> Values:
+    """A tiny change to the candidate changes exactly how things end."""
+    return sampler.ends_elsewhere(sampler.run(perturbed=[candidate], size=HOW_NUDGE, need="detail"))
+
+
+def _suffices_without(
+    sampler: Sampler, candidate: str, rivals: frozenset[str], tolerance: int | None
+) -> Values:
+    """With no `tolerance`, events are not matched at all."""
+    target = sampler.world.target
+    need: Literal["faithful", "outcome"] = "outcome" if tolerance is None else "faithful"
+    unsure = [candidate, target]
+    alone = sampler.run(rivals, unsure=unsure, need=need, tolerance=tolerance or 0, stream=1)
+    counts = sampler.as_actual(alone)
+    if tolerance is not None and alone.faithful is not None:
+        counts = counts & alone.faithful
+    if not counts.any():
+        return counts
+    return counts & ~sampler.as_actual(sampler.run(rivals | {candidate}, unsure=[target]))
+
+
+def sufficient(sampler: Sampler, candidate: str) -> Values:
+    """Without the alternatives, the candidate makes the difference, by events that happened."""
+    return _suffices_without(sampler, candidate, sampler.facts.rivals(candidate), tolerance=0)
+
+
+def sufficient_loose(sampler: Sampler, candidate: str) -> Values:
+    """The same, where an event may come a moment earlier or later than it did."""
+    return _suffices_without(sampler, candidate, sampler.facts.rivals(candidate), LOOSE_STEPS)
+
+
+def sufficient_alone(sampler: Sampler, candidate: str) -> Values:
+    """The 2021 sufficiency: without every other candidate, and by any events."""
+    return _suffices_without(sampler, candidate, sampler.others(candidate), tolerance=None)
+
+
+def difference(sampler: Sampler, candidate: str) -> Values:
+    """Without the candidate, things end at least a little differently."""
+    runs = sampler.run([candidate], unsure=sampler.others(candidate), need="detail")
+    return sampler.ends_elsewhere(runs)
+
+
+def robust(sampler: Sampler, candidate: str) -> Values:
+    """With the other candidates placed a little differently, it still makes the difference."""
+    others = sampler.others(candidate)
+    present = sampler.run(perturbed=others, size=ROBUST_NUDGE, stream=1)
+    absent = sampler.run([candidate], perturbed=others, size=ROBUST_NUDGE)
+    return np.asarray(sampler.as_actual(present) & ~sampler.as_actual(absent))
+
+
+def happened(facts: Facts, candidate: str) -> float:
+    """The outcome came about."""
+    return facts.outcome
+
+
+def unique(facts: Facts, candidate: str) -> float:
+    """The candidate acts directly on the target, and no alternative does."""
+    direct = partial(facts.world.feature, "direct")
+    return direct(candidate) and not any(map(direct, facts.rivals(candidate)))
+
+
+def _feature(name: str, facts: Facts, candidate: str) -> float:
+    return facts.world.feature(name, candidate)
+
+
+Sampled = Callable[[Sampler, str], Values]
+NOISY: dict[str, Sampled] = {
+    each.__name__: each
+    for each in (whether, sufficient, sufficient_loose, sufficient_alone, difference, robust)
+}
+NUDGED: dict[str, Sampled] = {"how": how}
+EXACT: dict[str, Callable[[Facts, str], float]] = {
+    **{name: partial(_feature, name) for name in FEATURES},
+    "unique": unique,
+    "happened": happened,
+}
+CORE = ("whether", "how", "sufficient", "moving")
+ASPECTS = tuple(dict.fromkeys([*CORE, *NUDGED, *NOISY, *EXACT]))

@@ -1,0 +1,218 @@
+"""A checked, compiled model, and running it for many samples at once as the bits of integers."""
+
+import heapq
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from propter._support.errors import InputError, quoted, suggest
+from propter.language.english.outcomes import Change
+from propter.models.circuit import TRUE, Gate
+from propter.models.model import TRUTH_WORDS, State, Variable, as_state
+
+Masks = Sequence[int]
+"""For each of a variable's states, the samples in which it is in that state."""
+
+
+@dataclass(slots=True)
+class Node:
+    """A variable. States are numbered by their place in `values`.
+
+    `holds[k]` is the literal for "it is in state k", and `says[k]` for "its equation gives k".
+    A root has no `says`.
+    """
+
+    name: str
+    values: tuple[State, ...]
+    holds: tuple[int, ...]
+    spec: Variable
+    parents: tuple[int, ...] = ()
+    says: tuple[int, ...] = ()
+    gates: tuple[Gate, ...] = ()
+    actual: int = 0
+    prior: tuple[float, ...] = ()
+    reliability: float = 1.0
+    leak: float = 0.0
+
+    @property
+    def is_root(self) -> bool:
+        return not self.says
+
+    @property
+    def is_boolean(self) -> bool:
+        return self.values == (0, 1)
+
+    @property
+    def is_noisy(self) -> bool:
+        return self.reliability != 1 or self.leak != 0
+
+    @property
+    def value(self) -> State:
+        return self.values[self.actual]
+
+    @property
+    def as_actual(self) -> int:
+        return self.holds[self.actual]
+
+
+def _as_meant(text: str) -> State:
+    try:
+        return TRUTH_WORDS.get(text.lower(), as_state(text))
+    except ValueError:  # a number that no range can hold
+        return text
+
+
+def find_state(name: str, values: Sequence[State], given: object) -> int:
+    """The state that a user means. The error's message lacks a place."""
+    text = str(int(given) if isinstance(given, bool) else given).strip()
+    spelt = [str(value) for value in values]
+    for meaning in (str, str.lower, _as_meant):
+        if matches := [k for k, each in enumerate(spelt) if meaning(each) == meaning(text)]:
+            return matches[0]
+    fix = "Use 0 or 1, or give it a `range`." if tuple(values) == (0, 1) else suggest(text, spelt)
+    raise InputError(f"{quoted(given)} is out of the range of {name}. {fix}")
+
+
+def ancestors(parents: Sequence[Sequence[int]], of: Iterable[int]) -> list[int]:
+    """The nodes and their ancestors, in order. Parents must come before their children."""
+    found = set(of)
+    stack = list(of)
+    while stack:
+        fresh = [parent for parent in parents[stack.pop()] if parent not in found]
+        found.update(fresh)
+        stack += fresh
+    return sorted(found)
+
+
+@dataclass(frozen=True, eq=False)
+class CompiledModel:
+    """Nodes with parents before children. The effect is that node `effect` is as it actually is."""
+
+    name: str
+    nodes: list[Node]
+    size: int
+    effect: int
+    transition_cost: float = 1.0
+    written_order: Sequence[str] = field(default=(), repr=False)
+    outcome: Change | None = None
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {node.name: index for index, node in enumerate(self.nodes)}
+
+    @cached_property
+    def relevant(self) -> list[int]:
+        """The effect's ancestors, and last the effect."""
+        return ancestors([node.parents for node in self.nodes], [self.effect])
+
+    @cached_property
+    def children(self) -> dict[int, list[int]]:
+        """Among the relevant nodes."""
+        children: dict[int, list[int]] = {index: [] for index in self.relevant}
+        for index in self.relevant:
+            for parent in self.nodes[index].parents:
+                children[parent].append(index)
+        return children
+
+    @cached_property
+    def position(self) -> list[int]:
+        """Each node's place in the order in which its author wrote them."""
+        written = {name: place for place, name in enumerate(self.written_order)}
+        return [written.get(node.name, len(written)) for node in self.nodes]
+
+    def blank(self, everyone: int) -> list[int]:
+        """Room for a run: by literal, negative or not, the samples in which it holds."""
+        bits = [0] * (2 * self.size + 1)
+        bits[TRUE] = everyone
+        return bits
+
+    def run(
+        self,
+        bits: list[int],
+        forced: Mapping[int, Masks],
+        luck: Mapping[int, tuple[int, int]] | None = None,
+        only: Iterable[int] | None = None,
+    ) -> list[int]:
+        """Fill `bits` in. Roots are as they actually were, in the samples where none is forced.
+
+        `luck` gives a noisy node's samples that come out true if its equation does, and if not.
+        """
+        everyone = bits[TRUE]
+        for index in self.relevant if only is None else only:
+            node = self.nodes[index]
+            run_gates(node.gates, bits)
+            if node.says:
+                masks = [bits[literal] for literal in node.says]
+                if luck and index in luck:
+                    true = masks[1] & luck[index][0] | masks[0] & luck[index][1]
+                    masks = [everyone ^ true, true]
+            else:
+                masks = [everyone * (state == node.actual) for state in range(len(node.holds))]
+            if index in forced:
+                free = everyone ^ sum(forced[index])
+                masks = [
+                    own & free | given for own, given in zip(masks, forced[index], strict=True)
+                ]
+            for literal, mask in zip(node.holds, masks, strict=True):
+                bits[literal] = mask
+                bits[-literal] = everyone ^ mask
+        return bits
+
+    def rerun(
+        self,
+        bits: list[int],
+        forced: Mapping[int, Masks],
+        luck: Mapping[int, tuple[int, int]] | None = None,
+    ) -> list[int]:
+        """As `run`, on a copy of an earlier run's bits. It goes only as far as anything differs."""
+        bits = bits.copy()
+
+        def reached() -> Iterator[int]:
+            seen = {index for index in forced if index in self.children}
+            waiting = sorted(seen)
+            while waiting:
+                holds = self.nodes[index := heapq.heappop(waiting)].holds
+                before = [bits[literal] for literal in holds]
+                yield index
+                if before != [bits[literal] for literal in holds]:
+                    for child in set(self.children[index]) - seen:
+                        seen.add(child)
+                        heapq.heappush(waiting, child)
+
+        return self.run(bits, forced, luck, reached())
+
+    def effect_holds(self, bits: Sequence[int]) -> int:
+        return bits[self.nodes[self.effect].as_actual]
+
+
+def run_gates(gates: Iterable[Gate], bits: Any) -> None:
+    """`bits` maps literals to integers of bits, or to Boolean arrays."""
+    everyone = bits[TRUE]
+    for output, inputs in gates:
+        mask = everyone
+        for literal in inputs:
+            mask = mask & bits[literal]
+        bits[output] = mask
+        bits[-output] = everyone ^ mask
+
+
+def gate_clauses(gates: Iterable[Gate]) -> list[list[int]]:
+    clauses = []
+    for output, inputs in gates:
+        clauses.append([output, *(-literal for literal in inputs)])
+        clauses += ([-output, literal] for literal in inputs)
+    return clauses
+
+
+def exactly_one(literals: Sequence[int], top: int) -> tuple[list[list[int]], int]:
+    """Clauses for exactly one of the literals, and the highest variable number now in use."""
+    if len(literals) == 2 and literals[0] == -literals[1]:
+        return [], top
+    clauses = [list(literals)]
+    seen = literals[0]
+    for literal in literals[1:]:
+        top += 1
+        clauses += ([-seen, -literal], [-seen, top], [-literal, top])
+        seen = top
+    return clauses, top

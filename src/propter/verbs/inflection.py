@@ -1,0 +1,106 @@
+"""English verb forms, from LemmInflect."""
+
+import gzip
+import re
+from bisect import bisect_left
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal
+
+Tense = Literal["VBD", "VBN", "VBG", "VBZ"]
+_COLUMNS: tuple[Tense, ...] = ("VBD", "VBN", "VBG", "VBZ")
+_BE: dict[Tense, str] = {"VBD": "was", "VBN": "been", "VBG": "being", "VBZ": "is"}
+
+
+@cache
+def _table(name: str) -> list[str]:
+    # Importing LemmInflect imports spaCy if that is installed, which takes a second.
+    # Its tables answer for nearly every word without that.
+    spec = find_spec("lemminflect")
+    assert spec and spec.origin
+    content = (Path(spec.origin).parent / "resources" / name).read_bytes()
+    return sorted(
+        (gzip.decompress(content) if name.endswith(".gz") else content).decode().splitlines()
+    )
+
+
+def look_up(table: str, *key: str) -> list[str] | None:
+    """The other cells of the row that starts with `key`."""
+    rows = _table(table)
+    prefix = ",".join(key) + ","
+    row = "".join(rows[(place := bisect_left(rows, prefix)) : place + 1])
+    return row.removeprefix(prefix).split(",") if row.startswith(prefix) else None
+
+
+def is_base_verb(word: str) -> bool:
+    return look_up("infl_lu.csv.gz", word, "verb") is not None
+
+
+@cache
+def base_form(word: str) -> str:
+    """
+    >>> base_form("learnt"), base_form("found")
+    ('learn', 'found')
+    """
+    lemmas = None if is_base_verb(word) else look_up("lemma_lu.csv.gz", word, "verb")
+    return lemmas[0].split("/")[0] if lemmas else word
+
+
+def forms_of(verb: str) -> set[str]:
+    """Every form that a verb may take, and some that it may not."""
+    listed = {
+        form for cell in look_up("infl_lu.csv.gz", verb, "verb") or () for form in cell.split("/")
+    }
+    stems = (verb, verb[:-1], verb + verb[-1], verb[:-1] + "i", verb + "k")
+    regular = {stem + ending for stem in stems for ending in ("ed", "ing")}
+    return (listed | regular | {verb, verb + "s", verb + "es", verb[:-1] + "ies"}) - {""}
+
+
+@cache
+def inflect(verb: str, tense: Tense) -> str:
+    """A form of a verb, by its Penn Treebank tag.
+
+    >>> inflect("break", "VBD"), inflect("go", "VBG"), inflect("melt", "VBN")
+    ('broke', 'going', 'melted')
+    """
+    if verb == "be":
+        return _BE[tense]
+    if preferred := look_up("infl_overrides.csv", verb, tense):
+        return preferred[0]
+    if forms := look_up("infl_lu.csv.gz", verb, "verb"):
+        # A regular verb's participle is left blank, being its past.
+        return (forms[_COLUMNS.index(tense)] or forms[0]).split("/")[0]
+    from lemminflect import getInflection
+
+    return str(next(iter(getInflection(verb, tense)), verb))
+
+
+def lemma_of(word: str) -> str | None:
+    """The verb of which a lower-case word may be a form."""
+    lemmas = look_up("lemma_lu.csv.gz", word, "verb") if word.islower() else None
+    options = lemmas[0].split("/") if lemmas else []
+    # "Fell" and "found" are more often past tenses than verbs of their own.
+    return next((lemma for lemma in options if lemma != word), word) if options else None
+
+
+def is_word(word: str, kind: str) -> bool:
+    return look_up("lemma_lu.csv.gz", word, kind) is not None
+
+
+def is_common_noun(word: str) -> bool:
+    return word.islower() and is_word(word, "noun")
+
+
+def is_plural(phrase: str) -> bool:
+    """
+    >>> is_plural("the roses"), is_plural("the glass"), is_plural("a box of matches")
+    (True, False, False)
+    """
+    head = re.split(r" (?:of|in|on|at|with|from) ", phrase)[0].rpartition(" ")[2].lower()
+    lemmas = look_up("lemma_lu.csv.gz", head, "noun")
+    return (
+        head in ("we", "you", "they")
+        or " and " in phrase
+        or bool(lemmas and head not in lemmas[0].split("/"))
+    )
