@@ -126,7 +126,7 @@ def test_a_folder_of_one_file_a_person(write, tmp_path):
     for person, own in enumerate(ANSWERS):
         write(f"data/{person}.csv", jspsych_csv(jspsych(own, with_choices=False)))
     write("data/.DS_Store", b"\x00\x01")
-    with pytest.raises(propter.InputError, match=r"0.csv, row 3: .* --choices"):
+    with pytest.raises(propter.InputError, match=r"0.csv, row 3: .* `choices=caused,"):
         read(tmp_path / "data")
     responses = read(tmp_path / "data", choices=",".join(WORDS))
     assert (counts(responses), responses.people) == (COUNTS, 7)

@@ -29,7 +29,7 @@ _SECONDS_TO_CONNECT = 10
 
 def local_count(workers: int | None) -> int:
     if workers is not None:
-        require_between("--workers", workers, 1, _MOST_WORKERS)
+        require_between("`workers=`", workers, 1, _MOST_WORKERS)
         return workers
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 

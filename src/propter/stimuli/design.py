@@ -102,21 +102,22 @@ def _search_spec(
 ) -> SearchSpec:
     if not (want or disagree):
         raise InputError(
-            'Say what to look for, as in --want "whether<0.1,how>0.9" or --want preemption.'
+            'Say what to look for, as in `want="whether<0.1,how>0.9"` or `want=preemption`.'
         )
     rivals = tuple(map(ready_speaker, disagree))
     if rivals and (len(rivals) != 2 or rivals[0].words != rivals[1].words):
-        raise InputError("--disagree: name two speakers that have the same words.")
+        raise InputError("`disagree=`: name two speakers that have the same words.")
     voice = ready_speaker(speaker)
     wish = Wish.of(want, candidate, [*ASPECTS, *voice.words])
     cast = {candidate, *(whose for whose, _ in wish.names.values())}
     watchable = True
     if start:
-        require_candidates([world := SceneWorld(start)], cast, "--want")
+        require_candidates([world := SceneWorld(start)], cast, "`want=`")
         watchable = has_plain_speeds(start) and is_watchable(world)
     elif strangers := cast - {"A", "D", "box"}:
         raise InputError(
-            f"--want: new scenes hold A, D and box, but no {min(strangers)}. Use those, or --start."
+            f"`want=`: new scenes hold A, D and box, but no {min(strangers)}. "
+            "Use those, or `start=`."
         )
     asked = [what for _, what in wish.names.values()]
     aspects = tuple(dict.fromkeys([*CORE, *(name for name in asked if name in ASPECTS)]))
@@ -176,12 +177,12 @@ def design(
     speakers in `disagree`, they are the scenes on which those differ most. `budget` is in seconds.
     """
     deadline = monotonic() + budget
-    require_between("--count", count, 1, 10_000)
-    require_between("--budget", budget, 0, 10**6)
-    require_between("--noise", noise, 0, MOST_NOISE)
+    require_between("`count=`", count, 1, 10_000)
+    require_between("`budget=`", budget, 0, 10**6)
+    require_between("`noise=`", noise, 0, MOST_NOISE)
     starts = [] if start is None else load_scenes(start, scene)
     if len(starts) > 1:
-        raise InputError(f"--start holds {len(starts)} scenes. Pick one with --scene.")
+        raise InputError(f"`start=` holds {len(starts)} scenes. Pick one with `scene=`.")
     spec = _search_spec(want, candidate, speaker, disagree, noise, arena, next(iter(starts), None))
 
     jobs = (Search(spec, f"{seed}/{number}") for number in itertools.count())

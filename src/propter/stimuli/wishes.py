@@ -91,7 +91,7 @@ class Wish:
             try:
                 conditions[part] = formulas.parse(_OF_ANOTHER.sub(r"`\1`", part))
             except InputError as error:
-                problems.append(f"--want: {error}")
+                problems.append(f"`want=`: {error}")
                 continue
             for each in formulas.walk(conditions[part]):
                 if isinstance(each, Variable):
@@ -99,14 +99,16 @@ class Wish:
                     names[each.name] = (whose or candidate, what if what in known else what.lower())
                     if names[each.name][1] not in known:
                         hint = suggest(what, [*known, *STRUCTURES])
-                        problems.append(f"--want: {what!r} is no aspect, word or structure. {hint}")
+                        problems.append(
+                            f"`want=`: {what!r} is no aspect, word or structure. {hint}"
+                        )
                 elif (
                     isinstance(each.value, str)
                     if isinstance(each, Constant)
                     else each.name not in _OPERATIONS
                 ):
                     problems.append(
-                        f"--want: {part!r} is no condition on numbers. Write one such as how>0.9."
+                        f"`want=`: {part!r} is no condition on numbers. Write one such as how>0.9."
                     )
         if problems:
             raise InputError(*problems)

@@ -49,7 +49,7 @@ def fit(
 
     The file's columns tell which, unless `task` does. `noise` lists the levels to choose from.
     """
-    require_between("--bootstrap", bootstrap, 0, _MOST_REPLICATES)
+    require_between("`bootstrap=`", bootstrap, 0, _MOST_REPLICATES)
     noises = as_noises(noise)
     predictors = as_list(predictor)
     contender = Contender.of(speaker, method, noises)
@@ -108,7 +108,7 @@ def _regression(
     workers: Workers,
 ) -> LinearModel:
     if problems := [
-        f"--predictor: {each}" for text in predictors for each in formula_problems(text)
+        f"`predictor=`: {each}" for text in predictors for each in formula_problems(text)
     ]:
         raise InputError(*problems)
     stimuli = study.stimuli(aspects_in(predictors), noises, samples, seed, workers).only_rated()

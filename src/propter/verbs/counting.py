@@ -50,12 +50,12 @@ def _translations(source: Text, given: ByLanguage) -> list[Text]:
     for language, path in _by_language(given, None).items():
         if not path and not all(language in file.columns for file in source.files):
             raise InputError(
-                f"--translation {language}: the corpus has no column of that name. "
-                "Name the language and its file, as in --translation de=FILE."
+                f"`translation={language}`: the corpus has no column of that name. "
+                "Name the language and its file, as in `translation=de=FILE`."
             )
         if language == source.language or not language.isidentifier():
             raise InputError(
-                f"--translation: {language!r} is no other language. Use a code such as de."
+                f"`translation=`: {language!r} is no other language. Use a code such as de."
             )
         targets.append(_text(language, path) if path else Text(language, source.files))
     return targets
@@ -85,7 +85,7 @@ def count(
     given = _by_language(alignment, targets[0].language if targets else "?")
     if strays := given.keys() - {target.language for target in targets}:
         raise InputError(
-            f"--alignment: there is no --translation for {', '.join(strays)}. Add one."
+            f"`alignment=`: there is no `translation=` for {', '.join(strays)}. Add one."
         )
     alignments = {name: _text(name, path) for name, path in given.items()}
 

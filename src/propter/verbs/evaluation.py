@@ -112,13 +112,13 @@ def evaluate(
         if (own := known.get(frozenset(members(name))) or known.get(frozenset(name.split()[:1])))
     }
     if len(found) <= size:
-        raise InputError("Too few of the scale's verbs have counts. Count them with --verbs.")
+        raise InputError("Too few of the scale's verbs have counts. Count them with `verbs=`.")
     if not cuts:
         even = [scale[len(scale) * part // size - 1] for part in range(1, size)]
         cuts = _PAPER_CUTS[size] if tuple(scale) == HASPELMATH else even
     ends = sorted(scale.index(choose("verb in the scale", tidy_name(name), scale)) for name in cuts)
     if len(ends) != size - 1:
-        raise InputError(f"--cut: {size} classes need {size - 1} cut(s), not {len(ends)}.")
+        raise InputError(f"`cut=`: {size} classes need {size - 1} cut(s), not {len(ends)}.")
     fixed = [sum(name in found for name in scale[: end + 1]) - 1 for end in ends]
 
     names = list(found)

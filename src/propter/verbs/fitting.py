@@ -96,7 +96,7 @@ def fit(
     Counts from parallel text use every language, unless `monolingual`.
     """
     estimator = choose("estimator", estimator, ESTIMATORS)
-    require_between("--classes", classes, 2, 3)
+    require_between("`classes=`", classes, 2, 3)
     ordered = [] if scale is None else read_scale(scale)
     counts = read_counts(counts).pooled(ordered)
     if not counts.tally["n"].sum():

@@ -43,7 +43,7 @@ def implicit(
 
     `threshold` is the least likelihood of external causation, in the bundled lexicon.
     """
-    require_between("--threshold", threshold, 0, 1)
+    require_between("`threshold=`", threshold, 0, 1)
     uses = count(corpus, model=model, concordance=True, workers=workers).concordance
     assert uses is not None
     names = uses["verb"].unique().to_list()

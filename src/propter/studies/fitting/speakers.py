@@ -54,7 +54,7 @@ class SpeakerModel:
         if (size := math.prod(map(len, axes))) > MOST_GRID_POINTS:
             raise InputError(
                 f"Speaker {self.speaker.name} has a grid of {size:,} points, and the limit is "
-                f"{MOST_GRID_POINTS:,}. Shorten its grids, or use --method likelihood."
+                f"{MOST_GRID_POINTS:,}. Shorten its grids, or use `method=likelihood`."
             )
         return np.array(list(itertools.product(*axes)))
 

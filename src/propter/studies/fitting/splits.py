@@ -42,7 +42,7 @@ def random_splits(groups: Sequence[str], folds: int | None, seed: int) -> Splits
         test = np.array([rng.permutation(count)[group] < count // 2 for _ in range(HALVES)])
         halves = Splits(~test, test, np.arange(HALVES), f"{HALVES} random half splits")
         return halves if count >= 4 else None
-    require_between("--folds", folds, 2, count)
+    require_between("`folds=`", folds, 2, count)
     rounds = 1 if folds == count else max(1, _FOLDS_IN_ALL // folds)
     assigned = [rng.permutation(count)[group] % folds for _ in range(rounds)]
     test = np.array([own == fold for own in assigned for fold in range(folds)])
@@ -102,7 +102,7 @@ def chosen_splits(
     seed: int,
 ) -> Splits | None:
     if source is not None and folds is not None:
-        raise InputError("--splits and --folds each set the splits. Give only one.")
+        raise InputError("`splits=` and `folds=` each set the splits. Give only one.")
     return (
         random_splits(groups, folds, seed) if source is None else read_splits(source, groups, known)
     )

@@ -25,7 +25,7 @@ class Published:
     def find(self, folder: Location) -> Path | None:
         """The file in or under a folder, if it is there."""
         if not Path(folder).is_dir():
-            raise InputError(f"{folder}: there is no such folder. Check --data.")
+            raise InputError(f"{folder}: there is no such folder. Check `data=`.")
         patterns = ("*/" * depth + self.name for depth in range(5))
         return next((path for each in patterns for path in sorted(Path(folder).glob(each))), None)
 
@@ -46,7 +46,7 @@ class Published:
             cause = type(error).__name__
         raise InputError(
             f"{url}: could not be downloaded ({cause}). "
-            "Check the connection, or put the files in a folder and pass --data."
+            "Check the connection, or put the files in a folder and pass `data=`."
         )
 
     def locate(self, folder: Location | None) -> Path:
@@ -55,6 +55,6 @@ class Published:
         if (path := self.find(folder)) is None:
             raise InputError(
                 f"{folder}: holds no {self.name}. Get it from github.com/{self.repository}, "
-                "or leave out --data to download it."
+                "or leave out `data=` to download it."
             )
         return path

@@ -42,7 +42,7 @@ def recount(
     """Count Levin's alternating verbs and Haspelmath's, by the paper's rules."""
     for name in ("europarl-en", "parallel-en-de", _LEVIN):
         if not (data / name).exists():
-            raise InputError(f"{data}: holds no {name}. Leave out --data to use bundled counts.")
+            raise InputError(f"{data}: holds no {name}. Leave out `data=` to use bundled counts.")
     levin = read_table(data / _LEVIN, ("verb", "alternates"))
     marks = zip(
         *(levin.column(levin.require([key])) for key in ("verb", "alternates")), strict=True

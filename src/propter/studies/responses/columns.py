@@ -39,7 +39,7 @@ class Columns:
 
     @classmethod
     def of(cls, given: Pairs) -> "Columns":
-        pairs = as_pairs("--column", given).items()
+        pairs = as_pairs("`column=`", given).items()
         return cls({choose("column role", role, ROLES): name for role, name in pairs})
 
     def find(self, table: Table, role: str) -> int | None:
@@ -56,7 +56,7 @@ class Columns:
         if (index := self.find(table, role)) is None:
             raise InputError(
                 f"{table.source}: no column holds the {role}. Head one {role!r}, or name it with "
-                f"--column {role}=NAME."
+                f"`column={role}=NAME`."
             )
         return index
 

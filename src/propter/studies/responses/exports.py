@@ -132,10 +132,10 @@ def from_wide(
         elif holds_words and not is_timing:
             problems.append(
                 f"{table.source}: column {name!r} holds responses but names no known scene. "
-                "Head it like trial_3, or map columns to scenes with --items."
+                "Head it like trial_3, or map columns to scenes with `items=`."
             )
     if problems or not asked:
-        fix = "Head one 'scene', name it with --column scene=NAME, or map columns with --items."
+        fix = "Head one 'scene', name it with `column=scene=NAME`, or map columns with `items=`."
         raise InputError(*problems or [f"{table.source}: no column names a scene. {fix}"])
     rows = [
         [f"{table.source}#{person}", scene, row[column]]

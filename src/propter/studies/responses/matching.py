@@ -75,7 +75,7 @@ def code_book(
         return {int(pair[1]): pair[2] for pair in explicit if pair}
     if first is None and (0 in codes) == (len(labels) in codes):
         raise InputError(
-            "--choices: the codes could start at 0 or at 1. Number the words, as in "
-            f"--choices 1={labels[0]},2=..."
+            "`choices=`: the codes could start at 0 or at 1. Number the words, as in "
+            f"`choices=1={labels[0]},2=...`"
         )
     return dict(enumerate(labels, int(0 not in codes) if first is None else first))

@@ -73,7 +73,7 @@ def _long_form(
     if exports.is_qualtrics(table):
         (table, texts) = exports.qualtrics_people(table, people)
         first_code = 1
-    if conditions := as_pairs("--where", reading.where):
+    if conditions := as_pairs("`where=`", reading.where):
         before = len(table.rows)
         table = matching_rows(table, conditions)
         dropped["not selected by --where"] += before - len(table.rows)
@@ -134,7 +134,7 @@ def read_responses(
     if reader.problems:
         raise InputError(*dict.fromkeys(reader.problems))
     found = _attentive(
-        found, as_pairs("--attention-check", reading.attention_check), reader, people
+        found, as_pairs("`attention_check=`", reading.attention_check), reader, people
     )
     exclusions = Exclusions(dict(+reader.dropped), dict(+people))
     if not found or task is None:
@@ -151,13 +151,13 @@ def _attentive(
         return found
     if not (reader.words and all(row.person and row.word for row in found)):
         raise InputError(
-            "--attention-check needs chosen words, and to know whose each one is. "
+            "`attention_check=` needs chosen words, and to know whose each one is. "
             "Add a participant column, or give one file for each person."
         )
     try:
         right = {reader.scenes.require(s): reader.words.require(w) for s, w in checks.items()}
     except InputError as error:
-        raise InputError(f"--attention-check: {error}") from None
+        raise InputError(f"`attention_check=`: {error}") from None
     everyone = {row.person for row in found}
     answers = [row for row in found if row.unit.scene in right]
     failed = {row.person for row in answers if row.word != right[row.unit.scene]}

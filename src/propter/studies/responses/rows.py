@@ -64,7 +64,7 @@ class RowReader:
             if found[rival] != found[best]:
                 raise InputError(
                     f"{table.source}: columns {table.header[best]!r} and {table.header[rival]!r} "
-                    "name different scenes. Pick one with --column scene=NAME."
+                    "name different scenes. Pick one with `column=scene=NAME`."
                 )
         return table.column(best)
 
@@ -87,10 +87,10 @@ class RowReader:
             if not (buttons[row] or self.choices):
                 raise InputError(
                     "the response is a button number, and nothing says which word that is. Give "
-                    f"the buttons' order, as in --choices {','.join(words.names)}"
+                    f"the buttons' order, as in `choices={','.join(words.names)}`"
                 )
             if codes[cell] not in (labels := book(buttons[row])):
-                raise InputError(f"no choice has the number {cell}. Check --choices.")
+                raise InputError(f"no choice has the number {cell}. Check `choices=`.")
             return words.require(labels[codes[cell]])
 
         return word

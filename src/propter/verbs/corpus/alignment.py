@@ -45,7 +45,7 @@ def align(
     source: Callable[[], Iterable[list[str]]], target: Callable[[], Iterable[list[str]]], path: Path
 ) -> None:
     """Write the links on which eflomal's two directions agree."""
-    require_extra("align", "Aligning parallel text without --alignment", "eflomal")
+    require_extra("align", "Aligning parallel text without `alignment=`", "eflomal")
     from eflomal import Aligner
 
     with tempfile.TemporaryDirectory() as folder, progress.task("Aligning words"):

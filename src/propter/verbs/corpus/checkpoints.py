@@ -47,7 +47,7 @@ def checkpoints(run: Iterable[object], keep: Location | None) -> Iterator[Checkp
     except OSError as error:
         if keep:
             raise InputError(
-                f"{keep}: cannot be written ({error.strerror}). Check --cache."
+                f"{keep}: cannot be written ({error.strerror}). Check `cache=`."
             ) from None
         with tempfile.TemporaryDirectory() as temporary:
             yield Checkpoints(Path(temporary))

@@ -28,7 +28,7 @@ def require_model(model: str) -> None:
     if not Path(model).is_dir() and not (model.isidentifier() and find_spec(model)):
         raise InputError(
             f"The spaCy model {model} is not installed. Run: python -m spacy download {model}  "
-            "(or name a model's folder with --model)"
+            "(or name a model's folder with `model=`)"
         )
 
 
@@ -47,7 +47,7 @@ class Parser:
         try:
             self.nlp = spacy.load(model, exclude=["ner", "senter"])
         except (OSError, ValueError) as error:
-            raise InputError(f"{model}: not a spaCy model ({error}). Check --model.") from None
+            raise InputError(f"{model}: not a spaCy model ({error}). Check `model=`.") from None
         factories = {name: self.nlp.get_pipe_meta(name).factory for name in self.nlp.pipe_names}
         if "parser" not in factories.values():
             raise InputError(f"{model}: has no dependency parser. Use a model that has.")
