@@ -173,8 +173,39 @@ def design(
 ) -> Designs:
     """Find scenes that differ, can be followed by eye, and keep their structure when nudged.
 
-    With `start`, each is that scene with one body changed, the smallest change first. With two
-    speakers in `disagree`, they are the scenes on which those differ most. `budget` is in seconds.
+    Parameters
+    ----------
+    want : str
+        Conditions between commas, as in "whether<0.1, how>0.9", or a structure such as
+        "preemption". The target must go through, unless a condition mentions `happened`.
+    count : int
+        How many scenes to find.
+    candidate : str
+        Who the wish is about. In a condition, `D.how` is another candidate's aspect.
+    arena : {"door", "plain"}
+        The arena of new scenes. With `start`, that scene's arena stays.
+    start : path, name or Scene, optional
+        Make minimal pairs: each is this scene with one body changed, the smallest change first.
+    scene : str, optional
+        Which scene of `start`, if that holds several.
+    disagree : two names, paths or Speakers
+        Find the scenes on which these speakers' word choices differ most. `want` may then be empty.
+    speaker : name, path or Speaker
+        Whose probabilities the words in `want` stand for.
+    noise : float
+        The noise at which aspects are judged, in degrees.
+    budget : float
+        Seconds to search for. One short search always finishes, however small this is.
+    seed : int
+        A seed gives the same scenes whenever the budget suffices.
+    workers : int, str or Executor, optional
+        A number of local workers, a Dask scheduler's address or an executor. Every core by default.
+
+    Returns
+    -------
+    Designs
+        A sequence of scenes, with a row of measures for each. `complete` is False if time ran
+        out first. If none was found, `nearest` is the best that fell short.
     """
     deadline = monotonic() + budget
     require_between("`count=`", count, 1, 10_000)

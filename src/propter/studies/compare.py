@@ -97,7 +97,49 @@ def compare(
     workers: Workers = None,
     **reading: Unpack[ReadingOptions],
 ) -> Comparison:
-    """Fit and score each speaker. With `nested`, also score the act of picking the best one."""
+    """Fit several models of word choice, and score them on the same responses and splits.
+
+    Parameters
+    ----------
+    scenes : path, name, scenes or worlds
+        What people were asked about. Scenes that nobody rated may be in a speaker's context.
+    responses : path, frame or list of dicts
+        A table of chosen words, or a folder of them.
+    speaker : sequence of names, paths or Speakers
+        Speakers with the same words, or "ordinal". Every bundled model by default.
+    nested : bool
+        Also score the act of picking the best model, by cross-validation in each training set.
+    noise : float or iterable of float
+        The noise levels to choose from, in degrees. By default, each model has its own.
+    splits : path, frame or list of dicts, optional
+        A table of split, scene and role. By default, 100 random half splits.
+    folds : int, optional
+        Use repeated k-fold cross-validation in place of half splits. Not with `splits`.
+    samples : int
+        Simulations of each counterfactual.
+    seed : int
+        Seeds the simulations and the splits.
+    workers : int, str or Executor, optional
+        A number of local workers, a Dask scheduler's address or an executor. Every core by default.
+    **reading
+        `task`, `candidate`, `column`, `choices`, `items`, `where` and `attention_check`, as
+        in `fit`.
+
+    Returns
+    -------
+    Comparison
+        Each model's parameters and scores, in sample and held out, and the data's ceiling.
+
+    Examples
+    --------
+    >>> counts = [
+    ...     {"scene": "preemption", "candidate": "A", "response": "caused", "count": 18},
+    ...     {"scene": "preemption", "candidate": "D", "response": "no difference", "count": 20},
+    ... ]
+    >>> result = compare("preemption", counts, speaker=["paper", "journal"], noise=1.0, samples=50)
+    >>> [row["model"] for row in result.rows()]
+    ['paper', 'journal']
+    """
     sources = [speaker] if isinstance(speaker, str) else speaker or BUNDLED
     contenders = [Contender.of(each, noises=as_noises(noise)) for each in sources]
     lexicon = contenders[0].lexicon

@@ -47,7 +47,64 @@ def fit(
 ) -> Fit:
     """Fit chosen words with a speaker, a listener's ratings with one, or ratings with predictors.
 
-    The file's columns tell which, unless `task` does. `noise` lists the levels to choose from.
+    The file's columns tell which, unless `task` does.
+
+    Parameters
+    ----------
+    scenes : path, name, scenes or worlds
+        What people were asked about. Scenes that nobody rated may be in the speaker's context.
+    responses : path, frame or list of dicts
+        A table of responses, or a folder of them.
+    speaker : name, path or Speaker
+        The speaker to fit, or "ordinal" for the ordinal regression on chosen words.
+    method : {"grid", "likelihood"}, optional
+        How to fit chosen words. The speaker's own method by default.
+    predictor : str or iterable of str
+        Formulas over aspects to regress ratings on. By default, those of Gerstenberg et al. (2021).
+    noise : float or iterable of float
+        The noise levels to choose from, in degrees. The listener task keeps the speaker's own.
+    splits : path, frame or list of dicts, optional
+        A table of split, scene and role. By default, 100 random half splits.
+    folds : int, optional
+        Use repeated k-fold cross-validation in place of half splits. Not with `splits`.
+    bootstrap : int
+        Replicates for the 95% intervals, or 0 for no intervals.
+    samples : int
+        Simulations of each counterfactual.
+    seed : int
+        Seeds the simulations, the splits and the bootstrap.
+    workers : int, str or Executor, optional
+        A number of local workers, a Dask scheduler's address or an executor. Every core by default.
+    task : {"choices", "listener", "ratings"}, optional
+        The kind of response. By default "ratings" if there is a `predictor`, else the columns tell.
+    candidate : str, optional
+        Who responses are about where no column says. "A" by default.
+    column : mapping, or "ROLE=NAME" texts
+        Which column plays a role, as in ``{"scene": "clip"}``.
+    choices : str or sequence of str
+        The buttons' words in order, for responses that are button numbers.
+    items : path, frame or list of dicts, optional
+        A table that adds columns to the responses, matched on a column that both have.
+    where : mapping, or "COLUMN=VALUE" texts
+        Use only the rows that have these values.
+    attention_check : mapping, or "SCENE=WORD" texts
+        Drop that scene, and everyone who did not choose that word for it.
+
+    Returns
+    -------
+    Fit
+        Parameters and intervals, scores in sample and held out, the data's ceiling, each item's
+        residuals and, where a speaker was fitted to chosen words, that speaker.
+
+    Examples
+    --------
+    >>> ratings = [
+    ...     {"scene": "preemption", "candidate": "A", "rating": 90},
+    ...     {"scene": "preemption", "candidate": "D", "rating": 10},
+    ... ]
+    >>> result = fit("preemption", ratings, predictor="direct", noise=1.0)
+    >>> round(result.parameters["intercept"]), round(result.parameters["direct"])
+    (10, 80)
     """
     require_between("`bootstrap=`", bootstrap, 0, _MOST_REPLICATES)
     noises = as_noises(noise)

@@ -13,7 +13,31 @@ PAPERS = ("language", "pertinence", "verbs")
 def replicate(
     paper: str, *, data: Location | None = None, seed: int = 0, workers: Workers = None
 ) -> Replication:
-    """Recompute a paper from its raw inputs. `data` is a folder that holds the files it needs."""
+    """Recompute a paper's figures, and set them beside the published ones.
+
+    Parameters
+    ----------
+    paper : {"language", "pertinence", "verbs"}
+        Beller, Bennett and Gerstenberg (2020), Sileno and Dessalles (2018), or Samardžić and
+        Merlo (2014).
+    data : path, optional
+        A folder that holds the paper's inputs. Without it, "language" downloads the authors'
+        files and "verbs" uses bundled counts. "pertinence" needs none.
+    seed : int
+        Seeds the simulations of "language", and the starts and permutations of "verbs".
+    workers : int, str or Executor, optional
+        A number of local workers, a Dask scheduler's address or an executor. Every core by default.
+
+    Returns
+    -------
+    Replication
+        Each figure as published and as propter finds it, with notes on where they differ.
+
+    Examples
+    --------
+    >>> replicate("pertinence").paper
+    'Sileno and Dessalles (2018), Qualifying causes as pertinent'
+    """
     module = import_module(f"propter.studies.replications.{choose('paper', paper, PAPERS)}")
     result: Replication = module.replicate(data, seed, workers)
     return result

@@ -78,7 +78,39 @@ def count(
 ) -> Counts:
     """Count the listed verbs, or every verb, in CoNLL-U or raw text.
 
-    With `concordance`, the result also holds each counted use in its sentence.
+    Parameters
+    ----------
+    corpus : path or iterable of paths
+        CoNLL-U or text files, compressed or not, or folders of them.
+    verbs : path or iterable of str, optional
+        The verbs to count, such as "melt", "wake up" or "learn/teach", or a file that lists them.
+    language : str
+        The code of the corpus's language.
+    model : str, "LANGUAGE=MODEL" texts or mapping
+        The name or folder of the spaCy model for raw text. By default, the language's small one.
+    translation : "LANGUAGE=FILE" texts or mapping
+        The corpus in other languages, segment for segment. A bare language names a TSV's column.
+    alignment : str, "LANGUAGE=FILE" texts or mapping
+        Word links in Pharaoh format; a bare file is for the first translation. Else eflomal aligns.
+    verb_links_only : bool
+        Count a translated use only if the two verbs themselves are linked.
+    keep : str or iterable of str
+        Also count "subjectless" or "moved" uses, which the paper leaves out.
+    drop : str or iterable of str
+        Leave out "clausal", "particle", "stative" or "object_drop" uses.
+    concordance : bool
+        Also keep each counted use with its file, line and sentence.
+    cache : path, optional
+        A folder in which to keep parses and alignments for later runs.
+    workers : int, str or Executor, optional
+        A number of local workers, a Dask scheduler's address or an executor. By default every
+        core, or one for a short text.
+
+    Returns
+    -------
+    Counts
+        Each verb's causative, anticausative and passive uses, and whether it alternates. With
+        translations, a count for each combination of forms.
     """
     source = _text(language.lower(), corpus)
     targets = _translations(source, translation)

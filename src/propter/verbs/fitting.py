@@ -91,9 +91,41 @@ def fit(
     cut: str | Iterable[str] = (),
     seed: int = 0,
 ) -> VerbFit:
-    """Classify verbs. With a `scale` ("haspelmath", or a file), also evaluate against it.
+    """Estimate each verb's class and likelihood of external causation.
 
-    Counts from parallel text use every language, unless `monolingual`.
+    Parameters
+    ----------
+    counts : Counts, path, frame or list of dicts
+        What `count` gives, or a table of verb, causative, anticausative and passive.
+    estimator : {"default", "paper"}
+        A mixture in which each verb has one class, or the network of Samardžić and Merlo (2014),
+        in which each use has.
+    classes : {2, 3}
+        Internal and external; 3 adds a cause-unspecified class between them.
+    monolingual : bool
+        Ignore the translations in counts from parallel text.
+    scale : "haspelmath", path or iterable of str, optional
+        Verbs from the most spontaneous on, to evaluate the classes against.
+    cut : str or iterable of str
+        The scale's last verb in each class but the last. By default, the paper's cuts for
+        Haspelmath's scale, and even ones for any other.
+    seed : int
+        Seeds the paper estimator's starts and the evaluation's permutations.
+
+    Returns
+    -------
+    VerbFit
+        A sequence of verbs, each with its `event_class` and `external`, and from the default
+        estimator a 95% interval. With a `scale`, it also has an `evaluation`.
+
+    Examples
+    --------
+    >>> counts = [
+    ...     {"verb": "melt", "causative": 5, "anticausative": 42, "passive": 2},
+    ...     {"verb": "fill", "causative": 254, "anticausative": 17, "passive": 156},
+    ... ]
+    >>> [(each.verb, each.event_class) for each in fit(counts)]
+    [('melt', 'internal'), ('fill', 'external')]
     """
     estimator = choose("estimator", estimator, ESTIMATORS)
     require_between("`classes=`", classes, 2, 3)

@@ -41,7 +41,24 @@ def implicit(
 ) -> ImplicitCausers:
     """List, in English text, the agentless passives and the anticausatives of external verbs.
 
-    `threshold` is the least likelihood of external causation, in the bundled lexicon.
+    A sentence that gives a cause, as with "because" or "due to", is left out.
+
+    Parameters
+    ----------
+    corpus : path or iterable of paths
+        English CoNLL-U or text files, compressed or not, or folders of them.
+    threshold : float
+        The least likelihood of external causation, from 0 to 1, in the bundled lexicon.
+    model : str, optional
+        The name or folder of the spaCy model for raw text. "en_core_web_sm" by default.
+    workers : int, str or Executor, optional
+        A number of local workers, a Dask scheduler's address or an executor. By default every
+        core, or one for a short text.
+
+    Returns
+    -------
+    ImplicitCausers
+        A sequence of uses, each with its `verb`, `form`, `external`, `file`, `line` and `sentence`.
     """
     require_between("`threshold=`", threshold, 0, 1)
     uses = count(corpus, model=model, concordance=True, workers=workers).concordance
