@@ -51,7 +51,8 @@ IN_PYMUNK = {
 @pytest.mark.parametrize("structure", IN_PYMUNK)
 def test_designs_hold_in_pymunk_and_on_a_fresh_seed(structure, tmp_path):
     found = propter.design(structure, count=10, budget=300, seed=1)
-    found.write(path := tmp_path / "trials.json")
+    path = tmp_path / "trials.json"
+    found.write(path)
     trials = json.loads(path.read_text())
     assert len({json.dumps(trial["balls"]) for trial in trials}) == 10
     assert all(goes_through(trial) and IN_PYMUNK[structure](trial) for trial in trials)

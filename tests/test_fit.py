@@ -50,7 +50,8 @@ def test_default_speaker_beats_them(study):
 
 
 def test_ordinal_regression_gives_the_published_cells_from_published_aspects(data, study):
-    lexicon, reading = propter.load_speaker().lexicon, Reading(attention_check="30=no_difference")
+    lexicon = propter.load_speaker().lexicon
+    reading = Reading(attention_check="30=no_difference")
     responses = Study.load(*study[0], lexicon, reading).responses
     table = pl.read_csv(data / "language-2020/aspects.csv").filter(noise=0.9, candidate="A")
     aspects = {name: table[name].to_numpy()[None, :, None] for name in CORE}
@@ -88,7 +89,8 @@ def test_listeners(data, study_scenes, speaker, r):
 )
 def test_2021_ratings(data, experiment, question, predictor, least):
     where = {"experiment": experiment, "question": question, "condition": "all"}
-    scenes, ratings = data / f"csm-2021/{experiment}_trials.json", data / "csm-2021/human_means.csv"
+    scenes = data / f"csm-2021/{experiment}_trials.json"
+    ratings = data / "csm-2021/human_means.csv"
     assert propter.fit(scenes, ratings, where=where, predictor=predictor).r >= least
 
 
@@ -105,7 +107,8 @@ def simulated(worlds, speaker, truth, people):
     study = Study.load(worlds, stub, speaker.lexicon, Reading())
     stimuli = study.stimuli(speaker.lexicon.aspects, [truth["noise"]], 1000, 0, None)
     source = SpeakerModel(speaker, stimuli).fitted(truth)
-    rng, rows = np.random.default_rng(0), []
+    rng = np.random.default_rng(0)
+    rows = []
     for each in propter.explain(worlds, speaker=source):
         words = next(cause.words for cause in each.causes if cause.candidate == "A")
         counts = rng.multinomial(people, list(words.values())).tolist()
@@ -145,7 +148,8 @@ def test_optimiser_finds_what_scipy_finds_and_sees_no_hidden_scene(study):
     journal = Contender.of("journal", noises=[1.0])
     loaded = Study.load(scenes, responses, journal.lexicon, Reading(), options["splits"])
     model = journal.model(loaded.stimuli(journal.aspects, [1.0], 500, 0, None), loaded.responses)
-    summary, train = loaded.responses.summary(), loaded.splits.train[:3]
+    summary = loaded.responses.summary()
+    train = loaded.splits.train[:3]
     own = model.train(hiding(summary, train)).parameters
     for split, seen in enumerate(train):
         counts = (summary.means * summary.sizes[:, None])[seen]

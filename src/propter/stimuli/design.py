@@ -59,10 +59,9 @@ class Designs(ResultList[Scene]):
             row | {"definition": _keys(scene)}
             for row, scene in zip(self.measures, self, strict=True)
         ]
-        miss = self.nearest and self.nearest_measures | {
-            "unmet": self.unmet,
-            "definition": _keys(self.nearest),
-        }
+        miss = None
+        if self.nearest:
+            miss = self.nearest_measures | {"unmet": self.unmet, "definition": _keys(self.nearest)}
         return {"complete": self.complete, "scenes": scenes, "nearest_miss": miss}
 
     def _write(self, path: Path, extension: str) -> None:
@@ -86,9 +85,8 @@ class Designs(ResultList[Scene]):
 
 
 def _keys(scene: Scene) -> dict[str, Any]:
-    return {"version": 1, "arena": scene.arena} | scene.model_dump(
-        mode="json", exclude_defaults=True
-    )
+    stated = scene.model_dump(mode="json", exclude_defaults=True)
+    return {"version": 1, "arena": scene.arena} | stated
 
 
 def _search_spec(
@@ -112,13 +110,16 @@ def _search_spec(
     cast = {candidate, *(whose for whose, _ in wish.names.values())}
     watchable = True
     if start:
-        require_candidates([world := SceneWorld(start)], cast, "`want=`")
+        world = SceneWorld(start)
+        require_candidates([world], cast, "`want=`")
         watchable = has_plain_speeds(start) and is_watchable(world)
-    elif strangers := cast - {"A", "D", "box"}:
-        raise InputError(
-            f"`want=`: new scenes hold A, D and box, but no {min(strangers)}. "
-            "Use those, or `start=`."
-        )
+    else:
+        strangers = cast - {"A", "D", "box"}
+        if strangers:
+            raise InputError(
+                f"`want=`: new scenes hold A, D and box, but no {min(strangers)}. "
+                "Use those, or `start=`."
+            )
     asked = [what for _, what in wish.names.values()]
     aspects = tuple(dict.fromkeys([*CORE, *(name for name in asked if name in ASPECTS)]))
     speaking = voice if set(asked) - set(ASPECTS) else None
@@ -146,14 +147,15 @@ def _best_distinct(spec: SearchSpec, found: list[Judged], count: int) -> list[Ju
     return chosen
 
 
-def _row(spec: SearchSpec, each: Judged, name: str) -> Row:
-    own = each.values[spec.candidate]
-    row: Row = {"scene": name, "bodies": " ".join(each.scene.bodies)} | {
-        key: own[key] for key in CORE
-    }
-    row |= {key: each.values[whose][what] for key, (whose, what) in spec.wish.names.items()}
-    row |= {"disagreement": each.disagreement} if spec.rivals else {}
-    return row | ({"change": change_from(spec.start, each.scene)} if spec.start else {})
+def _row(spec: SearchSpec, judged: Judged, name: str) -> Row:
+    row: Row = {"scene": name, "bodies": " ".join(judged.scene.bodies)}
+    row |= {aspect: judged.values[spec.candidate][aspect] for aspect in CORE}
+    row |= {key: judged.values[whose][what] for key, (whose, what) in spec.wish.names.items()}
+    if spec.rivals:
+        row["disagreement"] = judged.disagreement
+    if spec.start:
+        row["change"] = change_from(spec.start, judged.scene)
+    return row
 
 
 def design(
@@ -221,24 +223,25 @@ def design(
         search, jobs, workers, None, local=local_processes, in_flight=jobs_in_flight(workers)
     )
     found = list[Judged]()
-    misses = list[Judged]()
+    nearest: Judged | None = None
     chosen = list[Judged]()
     with progress.task("Searching for scenes", count) as task:
         began = monotonic()
         for searches, finds in enumerate(results, 1):
             found += finds.confirmed
-            misses = sorted([*misses, *filter(None, [finds.nearest])], key=lambda each: each.loss)[
-                :1
-            ]
+            if finds.nearest and (nearest is None or finds.nearest.loss < nearest.loss):
+                nearest = finds.nearest
             apart = [each for each in found if not each.is_simultaneous]
             has_compared = searches >= _SEARCHES_TO_COMPARE
             chosen = _best_distinct(spec, found if has_compared and not apart else apart, count)
             task.done = len(chosen)
             is_enough = len(chosen) == count and (has_compared or not (spec.start or spec.rivals))
-            if is_enough or monotonic() + 2 * (monotonic() - began) / searches > deadline:
+            seconds_a_search = (monotonic() - began) / searches
+            if is_enough or monotonic() + 2 * seconds_a_search > deadline:
                 break
         results.close()
-    chosen = chosen if len(chosen) == count else _best_distinct(spec, found, count)
+    if len(chosen) < count:
+        chosen = _best_distinct(spec, found, count)
 
     purpose = want or "speakers disagree"
     scenes = tuple(
@@ -247,8 +250,10 @@ def design(
         )
         for number, each in enumerate(chosen, 1)
     )
-    rows = tuple(_row(spec, each, str(own.name)) for each, own in zip(chosen, scenes, strict=True))
-    miss = judge(spec, misses[0].scene, defaults.SAMPLES, seed) if misses and not chosen else None
+    rows = tuple(
+        _row(spec, judged, str(named.name)) for judged, named in zip(chosen, scenes, strict=True)
+    )
+    miss = judge(spec, nearest.scene, defaults.SAMPLES, seed) if nearest and not chosen else None
     if miss is None:
         return Designs(scenes, count, rows, None, {}, ())
     unmet = tuple(text for text, margin in spec.wish.margins(miss.values).items() if margin <= 0)

@@ -92,19 +92,18 @@ def judge(
     if screen and not is_watchable(world):
         return None
     settings = Settings(spec.aspects, (spec.noise,), samples, seed)
-    values = {
-        each.candidate: each.values for each in measure([world], settings, 1, list(needed))[0]
-    }
+    measured = measure([world], settings, 1, list(needed))[0]
+    values = {each.candidate: each.values for each in measured}
     if spec.speaker:
-        for name, shares in zip(
-            world.candidates, _choices(spec.speaker, world, samples, seed), strict=True
-        ):
+        choices = _choices(spec.speaker, world, samples, seed)
+        for name, shares in zip(world.candidates, choices, strict=True):
             values.get(name, {}).update(zip(spec.speaker.words, shares.tolist(), strict=True))
     row = world.candidates.index(spec.candidate)
     said = [_choices(rival, world, samples, seed)[row] for rival in spec.rivals]
     apart = float(np.abs(said[0] - said[1]).sum() / 2) if said else 0.0
     steps = [event.step for event in world.actual.until_exit() if event.kind != "wall"]
-    return Judged(scene, values, spec.wish.shortfall(values), apart, len(set(steps)) < len(steps))
+    is_simultaneous = len(set(steps)) < len(steps)
+    return Judged(scene, values, spec.wish.shortfall(values), apart, is_simultaneous)
 
 
 def _nudged(rng: Random, scene: Scene) -> Iterator[Scene]:
@@ -114,21 +113,16 @@ def _nudged(rng: Random, scene: Scene) -> Iterator[Scene]:
         for name in scene.bodies:
             together = moved(together, name, complex(rng.choice([-1, 1]), rng.choice([-1, 1])))
         yield together
-    yield from (
-        moved(scene, name, shift)
-        for name, shift in itertools.product(scene.bodies, (1, -1, 1j, -1j))
-    )
+    for name, shift in itertools.product(scene.bodies, (1, -1, 1j, -1j)):
+        yield moved(scene, name, shift)
 
 
 def _confirmed(rng: Random, spec: SearchSpec, rough: Judged) -> Judged | None:
     """Each check has a fresh seed, so that a scene which was only lucky fails one of them."""
+    least_disagreement = _DISAGREEMENT_KEPT * rough.disagreement
     for scene in _nudged(rng, rough.scene):
-        own = judge(spec, scene, _NUDGE_SAMPLES, rng.getrandbits(32), screen=False)
-        if (
-            own is None
-            or own.shortfall
-            or own.disagreement < _DISAGREEMENT_KEPT * rough.disagreement
-        ):
+        judged = judge(spec, scene, _NUDGE_SAMPLES, rng.getrandbits(32), screen=False)
+        if judged is None or judged.shortfall or judged.disagreement < least_disagreement:
             return None
     final = judge(spec, rough.scene, _FINAL_SAMPLES, rng.getrandbits(32))
     return final if final and not final.shortfall else None
@@ -155,11 +149,14 @@ def _climb(rng: Random, spec: SearchSpec, best: Judged, seed: int) -> Judged:
     start = spec.start
     # A minimal pair differs in one body only.
     names = [n for n, body in best.scene.bodies.items() if not start or body != start.bodies[n]]
-    for _ in range(_CLIMBING_STEPS if names else 0):
+    if not names:
+        return best
+    for _ in range(_CLIMBING_STEPS):
         if not (best.shortfall or spec.rivals):
             break
         scene = mutate(rng, best.scene, rng.choice(names), rng.choice([2, 6, 18]))
-        if (tried := judge(spec, scene, _ROUGH_SAMPLES, seed)) and tried.loss <= best.loss:
+        tried = judge(spec, scene, _ROUGH_SAMPLES, seed)
+        if tried and tried.loss <= best.loss:
             best = tried
     return best
 
@@ -171,9 +168,9 @@ def search(job: Search) -> Finds:
     judged = (judge(spec, scene, _ROUGH_SAMPLES, seed) for scene in _proposals(rng, spec) if scene)
 
     def order(each: Judged) -> tuple[float, float]:
-        return each.loss, change_from(
-            spec.start, each.scene
-        ) if spec.start else each.is_simultaneous
+        if spec.start:
+            return each.loss, change_from(spec.start, each.scene)
+        return each.loss, each.is_simultaneous
 
     ranked = sorted(filter(None, judged), key=order)
     ranked[:_CLIMBERS] = [_climb(rng, spec, each, seed) for each in ranked[:_CLIMBERS]]

@@ -57,22 +57,19 @@ def _struck(rng: Random, after: Motion, at_rest: bool) -> tuple[Motion, Motion]:
     normal = heading if at_rest else heading * cmath.rect(1, rng.uniform(-1.65, 1.65))
     along = (after.velocity / normal).real
     before = 0j if at_rest else after.velocity - normal * rng.uniform(0.1, 1.3) * speed
-    striker = normal * complex(
-        along, rng.gauss(0, 0.35 * speed) if at_rest else rng.uniform(-250, 250)
-    )
+    across = rng.gauss(0, 0.35 * speed) if at_rest else rng.uniform(-250, 250)
+    striker = normal * complex(along, across)
     if abs(along) < 25:  # a resting ball can deflect it just as well
         striker = 0j
-    return after._replace(velocity=before), Motion(
-        after.place - normal * _APART, after.time, striker
-    )
+    striker_place = after.place - normal * _APART
+    return after._replace(velocity=before), Motion(striker_place, after.time, striker)
 
 
 def _aimed_at(rng: Random, victim: Motion, time: float, glance: float = 45) -> Motion:
     velocity = _leftward(rng, 0.6) * rng.uniform(180, 340)
     closing = (velocity - victim.velocity) or velocity
-    normal = (
-        closing / abs(closing) * cmath.rect(1, math.asin(rng.uniform(-glance, glance) / _APART))
-    )
+    off_centre = math.asin(rng.uniform(-glance, glance) / _APART)
+    normal = closing / abs(closing) * cmath.rect(1, off_centre)
     return Motion(victim.at(time) - normal * _APART, time, velocity)
 
 
@@ -103,9 +100,8 @@ def two_strikers(rng: Random) -> Plot:
     side = rng.choice([-1, 1])
     strikers = []
     for sign, when in ((side, time), (-side, time + delay)):
-        normal = -cmath.rect(
-            1, sign * (rng.uniform(0.1, 0.4) if delay else rng.uniform(0.53, 0.62))
-        )
+        angle = rng.uniform(0.1, 0.4) if delay else rng.uniform(0.53, 0.62)
+        normal = -cmath.rect(1, sign * angle)
         heading = normal * cmath.rect(1, -sign * rng.uniform(-0.1, 0.45))
         strikers.append(Motion(place - normal * _APART, when, heading * rng.uniform(180, 320)))
     return Plot(Motion(place, 0), strikers)
@@ -115,9 +111,8 @@ def clearing(rng: Random) -> Plot:
     """Something is in the target's way, or is about to be, and is knocked aside first."""
     target = _arrival(rng, nearest=140, latest=5.5)
     crossing = rng.choice([0, 0, cmath.rect(rng.uniform(70, 160), rng.uniform(0, math.tau))])
-    obstacle = Motion(
-        target.place, target.time + 0.2, crossing, not crossing and rng.random() < 0.6
-    )
+    is_box = not crossing and rng.random() < 0.6
+    obstacle = Motion(target.place, target.time + 0.2, crossing, is_box)
     return Plot(target, [_aimed_at(rng, obstacle, target.time - rng.uniform(0.8, 2.2)), obstacle])
 
 
@@ -126,13 +121,14 @@ def button(rng: Random) -> Plot:
     press = rng.uniform(1.5, 3.5)
     pad = rng.choice(_BUTTONS)
     later = press + rng.uniform(3.2, 5) - plot.target.time - plot.target.place.real / 250
-    plot.target, *plot.others = (
-        m._replace(time=m.time + later) for m in (plot.target, *plot.others)
-    )
-    for delay in (0, rng.uniform(0.8, 1.6))[: 1 + (not plot.others and rng.random() < 0.3)]:
-        plot.others.insert(
-            0, Motion(pad, press + delay, _leftward(rng, 0.3) * rng.uniform(200, 340))
-        )
+    plot.target = plot.target._replace(time=plot.target.time + later)
+    plot.others = [other._replace(time=other.time + later) for other in plot.others]
+    second_delay = rng.uniform(0.8, 1.6)
+    has_second_presser = not plot.others and rng.random() < 0.3
+    delays = [0, second_delay] if has_second_presser else [0]
+    for delay in delays:
+        velocity = _leftward(rng, 0.3) * rng.uniform(200, 340)
+        plot.others.insert(0, Motion(pad, press + delay, velocity))
     plot.is_shut = True
     return plot
 
@@ -165,9 +161,13 @@ def propose(rng: Random, plot_of: Callable[[Random], Plot], with_door: bool) -> 
     names = iter("AD")
     bodies = {"box" if each.is_box else next(names): _body(each) for each in plot.others}
     bodies["B"] = _body(plot.target)
-    open_door: ArenaName = rng.choice(["door-top", "door-bottom"])
+    arena: ArenaName = rng.choice(["door-top", "door-bottom"])
+    if not with_door:
+        arena = "plain"
+    elif plot.is_shut:
+        arena = "door"
     return Scene.model_construct(
-        arena=("door" if plot.is_shut else open_door) if with_door else "plain",
+        arena=arena,
         target="B",
         balls={name: body for name, body in sorted(bodies.items()) if isinstance(body, Ball)},
         boxes={name: body for name, body in bodies.items() if isinstance(body, Box)},
@@ -182,9 +182,8 @@ def moved(scene: Scene, name: str, shift: complex, boost: complex = 0j) -> Scene
     if boost:
         update["velocity"] = (float(round(velocity.real)), float(round(velocity.imag)))
     group = "balls" if name in scene.balls else "boxes"
-    return scene.model_copy(
-        update={group: getattr(scene, group) | {name: body.model_copy(update=update)}}
-    )
+    bodies = getattr(scene, group) | {name: body.model_copy(update=update)}
+    return scene.model_copy(update={group: bodies})
 
 
 def mutate(rng: Random, scene: Scene, name: str, scale: float) -> Scene:

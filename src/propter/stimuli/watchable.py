@@ -10,7 +10,10 @@ from propter.physics.scene import Scene
 from propter.physics.storyboard import bounds_of
 from propter.physics.world import SceneWorld
 
-_LEAD_IN, _LEAD_OUT, _BETWEEN_EVENTS, _IN_VIEW = 25, 15, 12, 15  # steps
+_LEAD_IN = 25  # steps, as are the next three
+_LEAD_OUT = 15
+_BETWEEN_EVENTS = 12
+_IN_VIEW = 15
 _SPEEDS = (60, 420)
 _MOST_EVENTS = 4
 _MOST_BOUNCES = 2
@@ -31,16 +34,18 @@ def is_watchable(world: SceneWorld) -> bool:
     meetings = [event for event in events if event.kind != "wall"]
     gaps = [later.step - earlier.step for earlier, later in pairwise(meetings)]
     bounces = sum(event.kind == "wall" and world.target in event.objects for event in events)
+    most_bounces = 2 * _MOST_BOUNCES if run.exit_step is None else _MOST_BOUNCES
     if (
         len(meetings) > _MOST_EVENTS
-        or bounces > _MOST_BOUNCES * (1 + (run.exit_step is None))
+        or bounces > most_bounces
         or any(0 < gap < _BETWEEN_EVENTS for gap in gaps)
         or any(not _LEAD_IN <= event.step <= last - _LEAD_OUT for event in meetings)
         or not _LEAD_IN <= (run.exit_step or _LEAD_IN) <= last - _LEAD_OUT
     ):
         return False
     left, bottom, right, top = bounds_of(world)
-    x, y = run_once(world.layout, with_paths=True).paths[: run.exit_step, : len(scene.bodies), :2].T
+    paths = run_once(world.layout, with_paths=True).paths
+    x, y = paths[: run.exit_step, : len(scene.bodies), :2].T
     shown = (left < x) & (x < right - _EDGE) & (bottom < y) & (y < top)
     if np.any(shown.sum(axis=1) < 2 * _IN_VIEW) or np.any((x < right) & ((y < bottom) | (y > top))):
         return False

@@ -9,7 +9,7 @@ from typing import Any
 
 from propter._support import formulas
 from propter._support.errors import InputError, suggest
-from propter._support.formulas import Constant, Formula, Variable
+from propter._support.formulas import Constant, Formula, Operation, Variable
 
 STRUCTURES = {
     "launch": "whether>0.9, how>0.9, sufficient>0.9, direct, moving",
@@ -65,6 +65,25 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 }
 
 
+def _condition_texts(text: str) -> list[str]:
+    """The conditions of each structure that is named, and then those that are written out."""
+    parts = [part.strip() for part in _OUTSIDE_BRACKETS.split(text) if part.strip()]
+    from_structures = []
+    written = []
+    for part in parts:
+        if part.lower() in STRUCTURES:
+            from_structures += [each.strip() for each in STRUCTURES[part.lower()].split(",")]
+        else:
+            written.append(part)
+    return from_structures + written
+
+
+def _is_numeric(node: Constant | Operation) -> bool:
+    if isinstance(node, Constant):
+        return not isinstance(node.value, str)
+    return node.name in _OPERATIONS
+
+
 @dataclass(frozen=True)
 class Wish:
     """`names` maps each name in the conditions to a candidate and an aspect or word."""
@@ -75,13 +94,7 @@ class Wish:
     @classmethod
     def of(cls, text: str, candidate: str, known: Collection[str]) -> "Wish":
         """Conditions between commas. Unless one mentions `happened`, the target must go through."""
-        parts = [part.strip() for part in _OUTSIDE_BRACKETS.split(text) if part.strip()]
-        parts = [
-            each.strip()
-            for part in parts
-            for each in STRUCTURES.get(part.lower(), "").split(",")
-            if each
-        ] + [part for part in parts if part.lower() not in STRUCTURES]
+        parts = _condition_texts(text)
         if not any("happened" in part.lower() for part in parts):
             parts.append("happened")
         conditions = {}
@@ -93,20 +106,17 @@ class Wish:
             except InputError as error:
                 problems.append(f"`want=`: {error}")
                 continue
-            for each in formulas.walk(conditions[part]):
-                if isinstance(each, Variable):
-                    whose, _, what = each.name.rpartition(".")
-                    names[each.name] = (whose or candidate, what if what in known else what.lower())
-                    if names[each.name][1] not in known:
+            for node in formulas.walk(conditions[part]):
+                if isinstance(node, Variable):
+                    whose, _, what = node.name.rpartition(".")
+                    meant = what if what in known else what.lower()
+                    names[node.name] = (whose or candidate, meant)
+                    if meant not in known:
                         hint = suggest(what, [*known, *STRUCTURES])
                         problems.append(
                             f"`want=`: {what!r} is no aspect, word or structure. {hint}"
                         )
-                elif (
-                    isinstance(each.value, str)
-                    if isinstance(each, Constant)
-                    else each.name not in _OPERATIONS
-                ):
+                elif not _is_numeric(node):
                     problems.append(
                         f"`want=`: {part!r} is no condition on numbers. Write one such as how>0.9."
                     )
@@ -123,11 +133,10 @@ class Wish:
             whose, what = self.names[part.name]
             return values[whose][what]
 
-        evaluated = (
-            (text, formulas.evaluate(each, leaf, _OPERATIONS))
-            for text, each in self.conditions.items()
-        )
-        return {text: float(_margin(value)) for text, value in evaluated}
+        return {
+            text: float(_margin(formulas.evaluate(formula, leaf, _OPERATIONS)))
+            for text, formula in self.conditions.items()
+        }
 
     def shortfall(self, values: Mapping[str, Mapping[str, float]]) -> float:
         return sum(0.02 - margin for margin in self.margins(values).values() if margin <= 0)

@@ -48,17 +48,18 @@ class Comparison(Result):
     responses: Responses
 
     def rows(self) -> list[Row]:
-        held = {name: each.held_out for name, each in self.models.items() if each.held_out}
+        held = {name: model.held_out for name, model in self.models.items() if model.held_out}
         errors = np.array([each.scores[:, 1] for name, each in held.items() if name != NESTED])
         rows = []
-        for name, each in self.models.items():
-            row: Row = {"model": name, "r": each.score.r, "rmse": each.score.rmse}
+        for name, model in self.models.items():
+            row: Row = {"model": name, "r": model.score.r, "rmse": model.score.rmse}
             if name in held:
                 row |= _held_out_cells(held[name])
                 wins = np.mean(held[name].scores[:, 1] <= errors.min(axis=0))
                 row["best_in_splits"] = math.nan if name == NESTED else float(wins)
-            shown = (f"{key} {value:.3g}" for key, value in each.parameters.items())
-            rows.append(row | {"parameters": "" if name == NESTED else ", ".join(shown)})
+            shown = (f"{key} {value:.3g}" for key, value in model.parameters.items())
+            row["parameters"] = "" if name == NESTED else ", ".join(shown)
+            rows.append(row)
         return rows
 
     def __str__(self) -> str:
@@ -66,10 +67,12 @@ class Comparison(Result):
         rows = [{key: row[key] for key in row if key not in hidden} for row in self.rows()]
         limit = {"model": "ceiling", "r": self.ceiling.r, "rmse": self.ceiling.rmse}
         lines = [format_rows([*rows, limit]), "", "r and rmse are in sample."]
-        if held := next(iter(self.models.values())).held_out:
+        held = next(iter(self.models.values())).held_out
+        if held:
             lines.append(f"Held-out scores are medians over {held.splits}.")
         if self.chosen:
-            lines.append("Chosen: " + ", ".join(f"{k} {n}" for k, n in self.chosen.items()) + ".")
+            wins = ", ".join(f"{name} {count}" for name, count in self.chosen.items())
+            lines.append(f"Chosen: {wins}.")
         return "\n".join([*lines, str(self.responses.exclusions)])
 
 
@@ -140,7 +143,7 @@ def compare(
     >>> [row["model"] for row in result.rows()]
     ['paper', 'journal']
     """
-    sources = [speaker] if isinstance(speaker, str) else speaker or BUNDLED
+    sources = [speaker] if isinstance(speaker, str) else (speaker or BUNDLED)
     contenders = [Contender.of(each, noises=as_noises(noise)) for each in sources]
     lexicon = contenders[0].lexicon
     study = Study.load(scenes, responses, lexicon, Reading(**reading), splits, folds, seed)
@@ -157,9 +160,10 @@ def compare(
     )
     names = []
     seen = Counter[str]()
-    for each in contenders:
-        seen[each.name] += 1
-        names.append(each.name if seen[each.name] == 1 else f"{each.name} ({seen[each.name]})")
+    for contender in contenders:
+        name = contender.name
+        seen[name] += 1
+        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
     models = [each.model(stimuli, study.responses) for each in contenders]
 
     evaluations = {}

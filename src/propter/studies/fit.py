@@ -141,8 +141,10 @@ def listener_model(
 ) -> ListenerModel:
     """The speaker stays as it is, and only the link to the rating scale is fitted."""
     units = study.responses.units
-    position = {w.name: i for i, w in enumerate(study.worlds)}
-    asked = [(position[scene], u.candidate) for u in units for scene in (u.scene, u.other)]
+    position = {world.name: index for index, world in enumerate(study.worlds)}
+    asked = [
+        (position[scene], unit.candidate) for unit in units for scene in (unit.scene, unit.other)
+    ]
     likelihoods = word_likelihoods(speaker, study.worlds, asked, samples, seed, workers)
     heard = np.repeat([speaker.words.index(unit.word) for unit in units], 2)
     totals = np.array([speaker.imagined_total(word) for word in speaker.words])
@@ -164,9 +166,10 @@ def _regression(
     seed: int,
     workers: Workers,
 ) -> LinearModel:
-    if problems := [
-        f"`predictor=`: {each}" for text in predictors for each in formula_problems(text)
-    ]:
+    problems = [
+        f"`predictor=`: {problem}" for text in predictors for problem in formula_problems(text)
+    ]
+    if problems:
         raise InputError(*problems)
     stimuli = study.stimuli(aspects_in(predictors), noises, samples, seed, workers).only_rated()
     shape = (len(stimuli.noises), *stimuli.present.shape)

@@ -88,16 +88,19 @@ class Fit(Result):
 
     def rows(self) -> list[Row]:
         data = self.responses
-        (means, sizes) = self.responses.summary()
+        means, sizes = data.summary()
         columns = np.stack([means, *self.observed_intervals, self.predictions], axis=-1).tolist()
-        return [
-            {key: value for key, value in unit._asdict().items() if value}
-            | ({"word": cell} if data.task == "choices" else {})
-            | {"n": int(size), "people": mean, "people_low": low, "people_high": high}
-            | {"model": predicted, "residual": mean - predicted}
-            for unit, size, own in zip(data.units, sizes, columns, strict=True)
-            for cell, (mean, low, high, predicted) in zip(data.cells, own, strict=True)
-        ]
+        rows = []
+        for unit, size, by_cell in zip(data.units, sizes, columns, strict=True):
+            asked = {key: value for key, value in unit._asdict().items() if value}
+            for cell, (mean, low, high, predicted) in zip(data.cells, by_cell, strict=True):
+                row: Row = dict(asked)
+                if data.task == "choices":
+                    row["word"] = cell
+                row |= {"n": int(size), "people": mean, "people_low": low, "people_high": high}
+                row |= {"model": predicted, "residual": mean - predicted}
+                rows.append(row)
+        return rows
 
     def document(self) -> Any:
         held = self.held_out
@@ -128,14 +131,16 @@ class Fit(Result):
             raise InputError("Only a speaker saves as YAML. Save this fit as JSON or as a table.")
 
     def __str__(self) -> str:
-        parameters = [
-            {"parameter": name, "value": value}
-            | dict(zip(("95% low", "95% high"), self.intervals.get(name, ()), strict=False))
-            for name, value in self.parameters.items()
-        ]
+        parameters = []
+        for name, value in self.parameters.items():
+            row: Row = {"parameter": name, "value": value}
+            if name in self.intervals:
+                row["95% low"], row["95% high"] = self.intervals[name]
+            parameters.append(row)
         scores: list[Row] = [{"score": "in sample", "r": self.r, "rmse": self.rmse}]
         lines = []
-        if held := self.held_out:
+        held = self.held_out
+        if held:
             scores.append({"score": "held out", "r": held.r, "rmse": held.rmse})
             low, high = held.r_range
             lines.append(f"Held out: medians over {held.splits}; r {low:.3f} to {high:.3f} in 90%.")
@@ -146,7 +151,8 @@ class Fit(Result):
             for index in (-errors).argsort()[:_WORST_SHOWN]
             if errors[index] > 0
         ]
-        lines += [f"Most of the squared error: {', '.join(worst)}."] if worst else []
+        if worst:
+            lines.append(f"Most of the squared error: {', '.join(worst)}.")
         heading = f"Model {self.model}, fitted to {self._amount()}. {self.responses.exclusions}"
         footer = "\n".join([*lines, *self.notes])
         return "\n\n".join([heading, format_rows(parameters), format_rows(scores), footer])

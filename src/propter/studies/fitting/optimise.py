@@ -76,12 +76,12 @@ class Optimiser:
         todo = np.arange(len(points))
         with progress.task("Fitting"):
             for _ in range(self.levels):
-                own = Summary(problems.means[todo], problems.sizes[todo])
-                points[todo], losses = self._refine(points[todo], level[todo], bounds, own)
+                unsettled = Summary(problems.means[todo], problems.sizes[todo])
+                points[todo], losses = self._refine(points[todo], level[todo], bounds, unsettled)
                 if self.levels == 1:
                     break
                 moved, rival, rival_losses = self._best_rival(
-                    points[todo], level[todo], bounds, own
+                    points[todo], level[todo], bounds, unsettled
                 )
                 better = rival_losses < losses - 1e-9
                 todo = todo[better]
@@ -111,11 +111,10 @@ class Optimiser:
     def _losses(self, points: Array, level: Indices, problems: Summary) -> Array:
         losses = np.empty(len(points))
         for chunk in self._chunks(len(points), problems):
-            terms = self._terms(
-                self.predict(points[chunk], level if len(level) == 1 else level[chunk])
-            )
-            own = Summary(problems.means[chunk], problems.sizes[chunk])
-            losses[chunk] = np.einsum("ij,ij->i", terms, self._coefficients(own))
+            chunk_level = level if len(level) == 1 else level[chunk]
+            terms = self._terms(self.predict(points[chunk], chunk_level))
+            chunk_problems = Summary(problems.means[chunk], problems.sizes[chunk])
+            losses[chunk] = np.einsum("ij,ij->i", terms, self._coefficients(chunk_problems))
         return losses
 
     def _slopes(
@@ -130,13 +129,11 @@ class Optimiser:
             sizes = problems.sizes[chunk, :, None]
             centre = self.predict(here, level[chunk])
             steps = np.where(here + _STEP > bounds[1], -_STEP, _STEP)
-            jacobian = np.stack(
-                [
-                    (self.predict(here + steps * axis, level[chunk]) - centre) / step[:, None, None]
-                    for axis, step in zip(np.eye(size), steps.T, strict=True)
-                ],
-                axis=1,
-            ).reshape(len(here), size, -1)
+            derivatives = [
+                (self.predict(here + steps * axis, level[chunk]) - centre) / step[:, None, None]
+                for axis, step in zip(np.eye(size), steps.T, strict=True)
+            ]
+            jacobian = np.stack(derivatives, axis=1).reshape(len(here), size, -1)
             weights = sizes / np.maximum(centre, _FLOOR) if self.loss == "likelihood" else sizes > 0
             weighted = jacobian * np.broadcast_to(weights, centre.shape).reshape(len(here), 1, -1)
             residuals = (problems.means[chunk] - centre).reshape(len(here), -1, 1)
@@ -147,15 +144,18 @@ class Optimiser:
     def _refine(
         self, points: Array, level: Indices, bounds: Array, problems: Summary
     ) -> tuple[Array, Array]:
-        points, losses = points.copy(), self._losses(points, level, problems)
+        losses = self._losses(points, level, problems)
+        points = points.copy()
         damping = np.full(len(points), 1e-3)
         todo = np.arange(len(points))
         tolerance = 1e-4 if self.loss == "likelihood" else 1e-10
         for _ in range(_MOST_ITERATIONS):
             here = points[todo]
-            own = Summary(problems.means[todo], problems.sizes[todo])
-            descent, curvature = self._slopes(here, level[todo], bounds, own)
-            free = ~(((here <= bounds[0]) & (descent < 0)) | ((here >= bounds[1]) & (descent > 0)))
+            unsettled = Summary(problems.means[todo], problems.sizes[todo])
+            descent, curvature = self._slopes(here, level[todo], bounds, unsettled)
+            held_low = (here <= bounds[0]) & (descent < 0)
+            held_high = (here >= bounds[1]) & (descent > 0)
+            free = ~(held_low | held_high)
             curvature *= free[:, :, None] & free[:, None, :]
             # The floor keeps still a parameter that the data say nothing about.
             diagonal = np.einsum("ijj->ij", curvature)
@@ -164,7 +164,7 @@ class Optimiser:
             curvature += ridge[:, :, None] * np.eye(points.shape[1])
             move = np.linalg.solve(curvature, (descent * free)[..., None])[..., 0]
             tried = np.clip(here + move, *bounds)
-            tried_losses = self._losses(tried, level[todo], own)
+            tried_losses = self._losses(tried, level[todo], unsettled)
             better = tried_losses < losses[todo]
             points[todo[better]] = tried[better]
             losses[todo[better]] = tried_losses[better]

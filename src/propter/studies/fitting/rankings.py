@@ -31,18 +31,18 @@ class Agreement(NamedTuple):
 def agreement(scores: Array, ratings: Array, questions: Sequence[str]) -> Agreement:
     """A measure that ties all of a question's answers has a Spearman of 0 there."""
     scores = comparable(scores)
-    (names, question) = group_numbers(questions)
+    names, question = group_numbers(questions)
     correlations = []
     hits = 0.0
-    for members in (question == number for number in range(len(names))):
-        own = scores[members]
+    for number in range(len(names)):
+        members = question == number
+        measured = scores[members]
         people = ratings[members]
         if np.ptp(people) > 0:
-            correlations.append(np.nan_to_num(spearman(own, people)))
-            hits += float((people[own == own.max()] == people.max()).mean())
-    return Agreement(
-        float(np.mean(correlations)) if correlations else math.nan, hits, len(correlations)
-    )
+            correlations.append(np.nan_to_num(spearman(measured, people)))
+            hits += float((people[measured == measured.max()] == people.max()).mean())
+    mean = float(np.mean(correlations)) if correlations else math.nan
+    return Agreement(mean, hits, len(correlations))
 
 
 def summaries(responses: Responses) -> list[Row]:
@@ -68,12 +68,15 @@ def summaries(responses: Responses) -> list[Row]:
     if (responses.weight > 1).any() or sizes.max() == 1:
         return rows
     order = np.lexsort((-responses.value, responses.unit))
-    for row, own in zip(
-        rows, np.split(responses.value[order], sizes.cumsum()[:-1].astype(int)), strict=True
-    ):
-        row |= {f"majority_{m}": float(own[math.ceil(len(own) * m / 100) - 1]) for m in _MAJORITIES}
+    by_answer = np.split(responses.value[order], sizes.cumsum()[:-1].astype(int))
+    for row, descending in zip(rows, by_answer, strict=True):
+        for percent in _MAJORITIES:
+            majority = math.ceil(len(descending) * percent / 100)
+            row[f"majority_{percent}"] = float(descending[majority - 1])
     if responses.person is not None:
-        sheet = group_numbers(responses.groups)[1][responses.unit] * len(order) + responses.person
+        # A sheet is one person's ratings for one question. One sort ranks within every sheet.
+        question = group_numbers(responses.groups)[1][responses.unit]
+        sheet = question * len(order) + responses.person
         level = np.unique(-responses.value, return_inverse=True)[1]
         sheet = np.unique(sheet, return_inverse=True)[1] * len(order)
         keys = np.sort(sheet + level)

@@ -30,13 +30,13 @@ class LinearModel:
         for index, design in enumerate(self.design):
             gram = np.einsum("pu,ui,uj->pij", seen, design, design, optimize=True)
             moments = ((ratings * seen) @ design)[..., None]
-            own = (np.linalg.pinv(gram, rcond=1e-12, hermitian=True) @ moments)[..., 0]
-            fitted = own @ design.T
+            solved = (np.linalg.pinv(gram, rcond=1e-12, hermitian=True) @ moments)[..., 0]
+            fitted = solved @ design.T
             errors = (np.square(fitted - ratings) * seen).sum(axis=1)
             better = errors < least
             least[better] = errors[better]
             level[better] = index
-            slopes[better] = own[better]
+            slopes[better] = solved[better]
             predictions[better] = fitted[better]
         noise = {} if self.noises is None else {"noise": self.noises[level]}
         parameters = noise | dict(zip(self.names, slopes.T, strict=True))

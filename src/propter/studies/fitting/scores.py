@@ -50,10 +50,12 @@ class HeldOut:
     def of(cls, predictions: Array, observed: Array, splits: Splits) -> "HeldOut":
         """`predictions` is split x unit x cell, each split's from its own training set."""
         rounds = []
-        for members in (splits.round == each for each in np.unique(splits.round)):
+        for number in np.unique(splits.round):
+            members = splits.round == number
             split, unit = np.nonzero(splits.test[members])
             rounds.append(score(predictions[members][split, unit], observed[unit]))
-        r, rmse = (scores := np.array(rounds)).T
+        scores = np.array(rounds)
+        r, rmse = scores.T
         medians = (percentiles(r, 50)[0], percentiles(rmse, 50)[0])
         return cls(*medians, interval(r, 90), interval(rmse, 90), splits.description, scores)
 

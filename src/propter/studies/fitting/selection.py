@@ -27,9 +27,9 @@ class BestOf:
         """Problem x unit: each visible unit's inner fold, and -1 for a hidden one."""
         rng = np.random.default_rng(abs(self.seed))
         folds = np.full(problems.sizes.shape, -1)
-        for own, seen in zip(folds, problems.sizes > 0, strict=True):
+        for unit_folds, seen in zip(folds, problems.sizes > 0, strict=True):
             visible, position = np.unique(self.group[seen], return_inverse=True)
-            own[seen] = rng.permutation(len(visible))[position] % _INNER_FOLDS
+            unit_folds[seen] = rng.permutation(len(visible))[position] % _INNER_FOLDS
         return folds
 
     def train(self, problems: Summary) -> Trained:
@@ -42,11 +42,10 @@ class BestOf:
         predictions = []
         with progress.task("Choosing among models", len(self.models)) as task:
             for model in self.models:
-                own, *inner = model.train(batch).predictions.reshape(means.shape)
-                errors.append(
-                    (np.square(inner - problems.means).sum(axis=3) * held).sum(axis=(0, 2))
-                )
-                predictions.append(own)
+                outer, *inner = model.train(batch).predictions.reshape(means.shape)
+                squares = np.square(inner - problems.means).sum(axis=3)
+                errors.append((squares * held).sum(axis=(0, 2)))
+                predictions.append(outer)
                 task.done += 1
         choice = np.argmin(errors, axis=0)
         chosen = np.array(predictions)[choice, np.arange(len(choice))]

@@ -51,7 +51,8 @@ class SpeakerModel:
         tenths = np.arange(1, 10) / 10
         axes = [each.grid or _values(each, tenths) for each in self.free.values()]
         axes.append(tuple(np.log(self._lambdas())))
-        if (size := math.prod(map(len, axes))) > MOST_GRID_POINTS:
+        size = math.prod(map(len, axes))
+        if size > MOST_GRID_POINTS:
             raise InputError(
                 f"Speaker {self.speaker.name} has a grid of {size:,} points, and the limit is "
                 f"{MOST_GRID_POINTS:,}. Shorten its grids, or use `method=likelihood`."
@@ -78,9 +79,8 @@ class SpeakerModel:
         meanings = lexicon.meanings(aspects, values, stimuli.present, own_only=True)
         shape = (len(points), len(stimuli.rows))
         # Words are the outer axis in memory, so that sums over them are whole-array additions.
-        stacked = np.moveaxis(
-            np.array([np.broadcast_to(each[..., 0], shape) for each in meanings]), 0, -1
-        )
+        by_word = np.array([np.broadcast_to(meaning[..., 0], shape) for meaning in meanings])
+        stacked = np.moveaxis(by_word, 0, -1)
         optimality = np.exp(points[:, -1, None, None])
         return self.speaker.reason_within(stacked, optimality, lapse=values.get("lapse"))
 

@@ -45,7 +45,7 @@ def random_splits(groups: Sequence[str], folds: int | None, seed: int) -> Splits
     require_between("`folds=`", folds, 2, count)
     rounds = 1 if folds == count else max(1, _FOLDS_IN_ALL // folds)
     assigned = [rng.permutation(count)[group] % folds for _ in range(rounds)]
-    test = np.array([own == fold for own in assigned for fold in range(folds)])
+    test = np.array([unit_folds == fold for unit_folds in assigned for fold in range(folds)])
     description = f"{rounds} round(s) of {folds}-fold cross-validation"
     return Splits(~test, test, np.arange(rounds).repeat(folds), description)
 
@@ -60,9 +60,8 @@ def read_splits(source: TableSource, groups: Sequence[str], known: Sequence[str]
     if table.find(["role", "set"]) is None and table.find(["train"]) is not None:
         for role in ("train", "test"):
             for row, cell in enumerate(table.column(table.require([role]))):
-                entries += [
-                    (row, str(row), name, role) for name in re.findall(r"[^\s,;\[\]]+", cell)
-                ]
+                listed = re.findall(r"[^\s,;\[\]]+", cell)
+                entries += [(row, str(row), name, role) for name in listed]
     else:
         columns = (table.require(names) for names in (["split"], _GROUP_COLUMNS, ["role", "set"]))
         cells = zip(*map(table.column, columns), strict=True)
@@ -71,16 +70,16 @@ def read_splits(source: TableSource, groups: Sequence[str], known: Sequence[str]
     names, group = group_numbers(groups)
     finder = Names("scene or pair", dict.fromkeys([*names, *known]))
     position = {name: index for index, name in enumerate(names)}
-    splits = {
-        split: index for index, split in enumerate(dict.fromkeys(each[1] for each in entries))
-    }
+    split_names = dict.fromkeys(split for _, split, _, _ in entries)
+    splits = {split: index for index, split in enumerate(split_names)}
     member = np.zeros((2, len(splits), len(names)), bool)
     problems = []
     for row, split, cell, role in entries:
         try:
             if role.lower() not in _ROLES:
                 raise InputError(f"the role is {quoted(role)}. It should be train or test.")
-            if (name := finder.require(cell)) in position:
+            name = finder.require(cell)
+            if name in position:
                 member[_ROLES[role.lower()], splits[split], position[name]] = True
                 if member[:, splits[split], position[name]].all():
                     raise InputError(f"{name} is in both halves of split {split}. Keep it in one.")
@@ -103,6 +102,6 @@ def chosen_splits(
 ) -> Splits | None:
     if source is not None and folds is not None:
         raise InputError("`splits=` and `folds=` each set the splits. Give only one.")
-    return (
-        random_splits(groups, folds, seed) if source is None else read_splits(source, groups, known)
-    )
+    if source is None:
+        return random_splits(groups, folds, seed)
+    return read_splits(source, groups, known)

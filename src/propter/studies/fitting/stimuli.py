@@ -26,26 +26,28 @@ class Stimuli:
 
     @classmethod
     def of(cls, measured: Sequence[Sequence[Aspects]], units: Sequence[Unit]) -> "Stimuli":
-        by_scene = {own[0].scene: own for own in measured if own}
+        by_scene = {records[0].scene: records for records in measured if records}
         first = next(iter(by_scene.values()))
         noises = list(dict.fromkeys(each.noise for each in first))
         names = list(first[0].values)
         usual = {unit.candidate for unit in units}
         rated = {unit.scene for unit in units}
         rows = list(units)
-        for scene, own in by_scene.items():
+        for scene, records in by_scene.items():
             if scene not in rated:
-                named = [each.candidate for each in own if each.candidate in usual]
-                rows.append(Unit(scene, named[0] if named else own[0].candidate))
+                named = [each.candidate for each in records if each.candidate in usual]
+                rows.append(Unit(scene, named[0] if named else records[0].candidate))
 
         width = max(map(len, by_scene.values())) // len(noises)
         values = np.zeros((len(names), len(noises), len(rows), width))
         present = np.zeros((len(rows), width))
         for row, unit in enumerate(rows):
-            own = sorted(by_scene[unit.scene], key=lambda each: each.candidate != unit.candidate)
-            own.sort(key=lambda each: noises.index(each.noise))
-            table = np.array([list(each.values.values()) for each in own], float)
-            count = len(own) // len(noises)
+            ordered = sorted(
+                by_scene[unit.scene], key=lambda each: each.candidate != unit.candidate
+            )
+            ordered.sort(key=lambda each: noises.index(each.noise))
+            table = np.array([list(each.values.values()) for each in ordered], float)
+            count = len(ordered) // len(noises)
             values[:, :, row, :count] = table.reshape(len(noises), count, -1).transpose(2, 0, 1)
             present[row, :count] = 1
         return cls(

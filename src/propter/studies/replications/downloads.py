@@ -26,8 +26,11 @@ class Published:
         """The file in or under a folder, if it is there."""
         if not Path(folder).is_dir():
             raise InputError(f"{folder}: there is no such folder. Check `data=`.")
-        patterns = ("*/" * depth + self.name for depth in range(5))
-        return next((path for each in patterns for path in sorted(Path(folder).glob(each))), None)
+        for depth in range(5):
+            paths = sorted(Path(folder).glob("*/" * depth + self.name))
+            if paths:
+                return paths[0]
+        return None
 
     def fetch(self) -> Path:
         """Download once into the user's cache, and refuse any other content than expected."""
@@ -52,7 +55,8 @@ class Published:
     def locate(self, folder: Location | None) -> Path:
         if folder is None:
             return self.fetch()
-        if (path := self.find(folder)) is None:
+        path = self.find(folder)
+        if path is None:
             raise InputError(
                 f"{folder}: holds no {self.name}. Get it from github.com/{self.repository}, "
                 "or leave out `data=` to download it."

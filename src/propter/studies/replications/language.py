@@ -66,11 +66,13 @@ _NOTES = (
 def _table_1(worlds: list[World], seed: int) -> Iterator[Figure]:
     clips = aspects([worlds[trial] for trial in _TABLE_1_TRIALS], candidate="A", seed=seed)
     lexicon = load_lexicon("paper")
-    values = {n: np.array([[each.values[n]] for each in clips]).round() for n in lexicon.aspects}
+    values = {
+        name: np.array([[clip.values[name]] for clip in clips]).round() for name in lexicon.aspects
+    }
     meanings = np.hstack(lexicon.meanings(values, {"rho": 0.2}))
     said = reason(meanings, 1.0, depth=1).speakers[0].T
-    for word, printed, own in zip(lexicon.words, _TABLE_1_SPEAKER, said, strict=True):
-        cells = (" ".join(f"{value:.2f}" for value in row) for row in (printed, own))
+    for word, printed, computed in zip(lexicon.words, _TABLE_1_SPEAKER, said, strict=True):
+        cells = (" ".join(f"{value:.2f}" for value in row) for row in (printed, computed))
         yield Figure("Table 1d, clips 1-4", word, *cells)
 
 
@@ -88,11 +90,11 @@ def _speakers(comparison: Comparison) -> Iterator[Figure]:
 
 def _listeners(worlds: list[World], ratings: Path, seed: int, workers: Workers) -> Iterator[Figure]:
     for name, (r, rmse) in _PUBLISHED_LISTENERS.items():
-        own = fit(
+        fitted = fit(
             worlds, ratings, speaker=name, bootstrap=0, samples=_SAMPLES, seed=seed, workers=workers
         )
-        yield Figure("Listeners, 36 pairs", f"{name}: r", r, own.r)
-        yield Figure("Listeners, 36 pairs", f"{name}: rmse", rmse, own.rmse)
+        yield Figure("Listeners, 36 pairs", f"{name}: r", r, fitted.r)
+        yield Figure("Listeners, 36 pairs", f"{name}: rmse", rmse, fitted.rmse)
 
 
 def replicate(data: Location | None, seed: int, workers: Workers) -> Replication:
@@ -103,7 +105,8 @@ def replicate(data: Location | None, seed: int, workers: Workers) -> Replication
     )
     figures = [*_table_1(worlds, seed), *_speakers(comparison)]
     notes = list(_NOTES)
-    if ratings := LISTENERS.fetch() if data is None else LISTENERS.find(data):
+    ratings = LISTENERS.fetch() if data is None else LISTENERS.find(data)
+    if ratings:
         figures += _listeners(worlds, ratings, seed, workers)
     else:
         notes.append(f"The listener task is left out, since {data} holds no {LISTENERS.name}.")

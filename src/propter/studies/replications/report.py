@@ -32,9 +32,10 @@ class Replication(Result):
 
     def rows(self) -> list[Row]:
         rows = list(map(asdict, self.figures))
-        if any(isinstance(row[key], str) for row in rows for key in ("published", "propter")):
+        columns = ("published", "propter")
+        if any(isinstance(row[key], str) for row in rows for key in columns):
             for row in rows:  # a column holds one type
-                row.update({k: str(row[k]) for k in ("published", "propter") if row[k] is not None})
+                row.update({key: str(row[key]) for key in columns if row[key] is not None})
         return rows
 
     def __str__(self) -> str:

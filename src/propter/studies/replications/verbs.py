@@ -1,6 +1,6 @@
 """Samardžić and Merlo (2014), from bundled counts or from the raw corpora."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 from propter._io.files import Location
@@ -44,11 +44,11 @@ def recount(
         if not (data / name).exists():
             raise InputError(f"{data}: holds no {name}. Leave out `data=` to use bundled counts.")
     levin = read_table(data / _LEVIN, ("verb", "alternates"))
-    marks = zip(
-        *(levin.column(levin.require([key])) for key in ("verb", "alternates")), strict=True
-    )
-    pooled = {each.partition(" ")[0] for name in HASPELMATH for each in members(name)}
-    verbs = [*HASPELMATH, *sorted({verb for verb, mark in marks if mark == "1"} - pooled)]
+    listed = levin.column(levin.require(["verb"]))
+    marks = levin.column(levin.require(["alternates"]))
+    alternating = {verb for verb, mark in zip(listed, marks, strict=True) if mark == "1"}
+    pooled = {member.partition(" ")[0] for name in HASPELMATH for member in members(name)}
+    verbs = [*HASPELMATH, *sorted(alternating - pooled)]
     parallel = sorted((data / "parallel-en-de").glob("*.tsv*"))
     return {
         "monolingual": count(data / "europarl-en", verbs=verbs, workers=workers, cache=cache),
@@ -60,26 +60,29 @@ def _matrix(rows: list[list[int]]) -> str:
     return " / ".join(" ".join(map(str, row)) for row in rows)
 
 
-def _figures(table: str, own: Evaluation, published: list[list[int]] | None) -> Iterator[Figure]:
-    agreement = published and sum(row[place] for place, row in enumerate(published))
-    sizes = published and _matrix([list(map(sum, zip(*published, strict=True)))])
-    cuts = f"after {' and '.join(own.best_cuts)}"
-    yield Figure(table, f"best cut, of {own.verbs}", agreement or None, own.best, cuts)
-    yield Figure(
-        table, "confusion", (published and _matrix(published)) or None, _matrix(own.best_confusion)
-    )
-    yield Figure(table, "class sizes", sizes or None, _matrix([list(own.class_sizes.values())]))
-    yield Figure(table, "fixed cut", None, own.fixed, f"after {' and '.join(own.fixed_cuts)}")
-    yield Figure(table, "rho", None, own.rho)
-    yield Figure(table, "permutation p", None, own.p)
+def _figures(table: str, found: Evaluation, published: list[list[int]] | None) -> Iterator[Figure]:
+    agreement = None
+    confusion = None
+    sizes = None
+    if published:
+        agreement = sum(row[place] for place, row in enumerate(published))
+        confusion = _matrix(published)
+        sizes = _matrix([[sum(column) for column in zip(*published, strict=True)]])
+    best_cuts = f"after {' and '.join(found.best_cuts)}"
+    fixed_cuts = f"after {' and '.join(found.fixed_cuts)}"
+    yield Figure(table, f"best cut, of {found.verbs}", agreement, found.best, best_cuts)
+    yield Figure(table, "confusion", confusion, _matrix(found.best_confusion))
+    yield Figure(table, "class sizes", sizes, _matrix([list(found.class_sizes.values())]))
+    yield Figure(table, "fixed cut", None, found.fixed, fixed_cuts)
+    yield Figure(table, "rho", None, found.rho)
+    yield Figure(table, "permutation p", None, found.p)
 
 
 def replicate(data: Location | None, seed: int, workers: Workers) -> Replication:
-    counts: Mapping[str, Counts] = (
-        {name: read_counts(path) for name, path in BUNDLED.items()}
-        if data is None
-        else recount(Path(data), workers)
-    )
+    if data is None:
+        counts = {name: read_counts(path) for name, path in BUNDLED.items()}
+    else:
+        counts = recount(Path(data), workers)
     versions = [("paper", *key) for key in _PUBLISHED] + [("default", name, 2) for name in BUNDLED]
     figures: list[Figure] = []
     for estimator, name, size in versions:

@@ -43,17 +43,19 @@ class Columns:
         return cls({choose("column role", role, ROLES): name for role, name in pairs})
 
     def find(self, table: Table, role: str) -> int | None:
-        return (
-            table.require([self.chosen[role]]) if role in self.chosen else table.find(ROLES[role])
-        )
+        if role in self.chosen:
+            return table.require([self.chosen[role]])
+        return table.find(ROLES[role])
 
     def find_all(self, table: Table, role: str) -> list[int]:
         if role in self.chosen or column_key(role) in table.keys:
             return [self.require(table, role)]
-        return [index for name in ROLES[role] if (index := table.find([name])) is not None]
+        indices = (table.find([name]) for name in ROLES[role])
+        return [index for index in indices if index is not None]
 
     def require(self, table: Table, role: str) -> int:
-        if (index := self.find(table, role)) is None:
+        index = self.find(table, role)
+        if index is None:
             raise InputError(
                 f"{table.source}: no column holds the {role}. Head one {role!r}, or name it with "
                 f"`column={role}=NAME`."
@@ -82,14 +84,15 @@ def with_items(table: Table, items: Table) -> Table:
             f"{items.source}: shares no column with {table.source}. Give the column that "
             "identifies an item the same heading in both."
         )
-    own = table.require([shared])
-    theirs = items.require([shared])
+    in_table = table.require([shared])
+    in_items = items.require([shared])
     # A summary such as a mean's n describes the item, not one person's response to it.
     skipped = {*table.keys, *ROLES["count"], *ROLES["sd"], *ROLES["rating"]}
     added = [index for index, key in enumerate(items.keys) if key not in skipped]
-    by_item = {row[theirs].lower(): [row[index] for index in added] for row in items.rows}
+    by_item = {row[in_items].lower(): [row[index] for index in added] for row in items.rows}
     if len(by_item) < len(items.rows):
         raise InputError(f"{items.source}: two rows have the same {shared}. Keep one for each.")
-    rows = [[*row, *by_item.get(row[own].lower(), [""] * len(added))] for row in table.rows]
+    blank = [""] * len(added)
+    rows = [[*row, *by_item.get(row[in_table].lower(), blank)] for row in table.rows]
     header = [*table.header, *(items.header[index] for index in added)]
     return Table(table.source, header, rows, table.numbers)

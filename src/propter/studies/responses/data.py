@@ -87,7 +87,8 @@ class Responses:
     def resampled(self, count: int, rng: np.random.Generator) -> Summary | None:
         """Bootstrap replicates: of people where they are known, else of each unit's responses."""
         means, sizes = self.summary()
-        if self.person is not None and (people := self.people) and people > 1:
+        people = self.people or 0
+        if self.person is not None and people > 1:
             draws = rng.multinomial(people, np.full(people, 1 / people), count)
             replicates = [self.summary(self.weight * times[self.person]) for times in draws]
             return Summary(*map(np.array, zip(*replicates, strict=True)))

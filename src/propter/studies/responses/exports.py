@@ -15,9 +15,8 @@ _NOT_REAL = {"survey preview", "preview", "survey test", "test", "spam", "1", "2
 
 
 def is_jspsych(table: Table) -> bool:
-    return "trial_type" in table.keys and bool(
-        {"trial_index", "time_elapsed", "rt"} & {*table.keys}
-    )
+    has_timeline = any(key in table.keys for key in ("trial_index", "time_elapsed", "rt"))
+    return "trial_type" in table.keys and has_timeline
 
 
 def is_qualtrics(table: Table) -> bool:
@@ -42,27 +41,25 @@ def jspsych_trials(
     """Keep the timeline steps that show a scene."""
     if columns.find(table, "participant") is None and "trial_index" in table.keys:
         # In files joined end to end, the index starts again with each person.
-        steps = [
-            int(c) if c.isdecimal() else -1 for c in table.column(table.require(["trial_index"]))
-        ]
+        indices = table.column(table.require(["trial_index"]))
+        steps = [int(cell) if cell.isdecimal() else -1 for cell in indices]
         people = accumulate((0 <= now <= before for before, now in pairwise(steps)), initial=0)
-        table = with_column(
-            table, "participant", [f"{table.source}#{n}" for n in people][: len(steps)]
-        )
+        participants = [f"{table.source}#{person}" for person in people]
+        table = with_column(table, "participant", participants[: len(steps)])
     shown = [index for role in ("scene", "scene_a") for index in columns.find_all(table, role)]
     stimulus = table.find(["stimulus"])
     buttons = columns.cells(table, "choices")
+
+    def shows_scene(cell: str, column: int) -> bool:
+        if column == stimulus:
+            return bool(media_in(cell) or scenes.find(cell))
+        return not is_missing(cell)
 
     def is_other_step(row: int) -> bool:
         if words and buttons[row] and not any(map(words.find, listed_in(buttons[row]))):
             return True
         cells = table.rows[row]
-        return not any(
-            media_in(cells[index]) or scenes.find(cells[index])
-            if index == stimulus
-            else not is_missing(cells[index])
-            for index in shown
-        )
+        return not any(shows_scene(cells[column], column) for column in shown)
 
     return drop(table, is_other_step, "not a trial", dropped) if shown else table
 
@@ -79,9 +76,10 @@ def qualtrics_people(table: Table, dropped: Dropped) -> tuple[Table, list[str]]:
             for name, text in zip(table.header, texts, strict=True)
         ]
         table = Table(table.source, header, table.rows, table.numbers)
+    first_row = 1 if has_texts else 0
     table = table.keep(
         row
-        for row in range(has_texts, len(table.rows))
+        for row in range(first_row, len(table.rows))
         if not any(cell.startswith('{"ImportId"') for cell in table.rows[row][:3])
     )
     for name, values, reason in (
@@ -89,7 +87,8 @@ def qualtrics_people(table: Table, dropped: Dropped) -> tuple[Table, list[str]]:
         ("distributionchannel", {"preview", "test"}, "preview, test or spam"),
         ("finished", {"false", "0"}, "unfinished"),
     ):
-        if (index := table.find([name])) is not None:
+        index = table.find([name])
+        if index is not None:
             unwanted = [cell.lower() in values for cell in table.column(index)]
             table = drop(table, unwanted.__getitem__, reason, dropped)
     return table, texts
@@ -97,10 +96,12 @@ def qualtrics_people(table: Table, dropped: Dropped) -> tuple[Table, list[str]]:
 
 def from_counts(table: Table, words: Words) -> Table | None:
     """One column of counts for each word, as rows of response and count."""
-    counted = {i: word for i, name in enumerate(table.header) if (word := words.exactly(name))}
+    headings = map(words.exactly, table.header)
+    counted = {index: word for index, word in enumerate(headings) if word}
     if len(counted) < 2:
         return None
-    if absent := [word for word in words.names if word not in counted.values()]:
+    absent = [word for word in words.names if word not in counted.values()]
+    if absent:
         raise InputError(
             f"{table.source}: no column counts {', '.join(absent)}. Add one, of zeros if unused."
         )
@@ -126,17 +127,22 @@ def from_wide(
         holds_words = words and 2 * sum(bool(words.find(cell)) for cell in answers) > len(answers)
         is_timing = any(mark in table.keys[index] for mark in ("click", "page_submit", "_do"))
         if items:
-            asked |= {index: name} if name.lower() in listed else {}
-        elif (scene := scenes.find(name) or scenes.find(text)) and not is_timing:
+            if name.lower() in listed:
+                asked[index] = name
+            continue
+        scene = scenes.find(name) or scenes.find(text)
+        if scene and not is_timing:
             asked[index] = scene
         elif holds_words and not is_timing:
             problems.append(
                 f"{table.source}: column {name!r} holds responses but names no known scene. "
                 "Head it like trial_3, or map columns to scenes with `items=`."
             )
-    if problems or not asked:
+    if problems:
+        raise InputError(*problems)
+    if not asked:
         fix = "Head one 'scene', name it with `column=scene=NAME`, or map columns with `items=`."
-        raise InputError(*problems or [f"{table.source}: no column names a scene. {fix}"])
+        raise InputError(f"{table.source}: no column names a scene. {fix}")
     rows = [
         [f"{table.source}#{person}", scene, row[column]]
         for person, row in enumerate(table.rows)

@@ -19,7 +19,8 @@ def media_in(cell: str) -> str | None:
 
 
 def _plain_name(name: str) -> str:
-    if number := re.fullmatch(r"'?0*(\d+)(?:[.,]0+)?", name):
+    number = re.fullmatch(r"'?0*(\d+)(?:[.,]0+)?", name)
+    if number:
         return number[1]
     return re.sub(r"[\s_-]+", " ", name.casefold())
 
@@ -43,11 +44,18 @@ class Names:
         text = media_in(cell) or cell[:2000]
         unprefixed = re.sub(r"(?i)^(scene|trial|clip|video|ball)[\s_-]+", "", text)
         numbers = {number.lstrip("0") or "0" for number in _NUMBERED.findall(text)}
-        spellings = [cell, text, unprefixed, *(numbers if len(numbers) == 1 else ())]
-        return next(filter(None, (self._plain.get(_plain_name(each)) for each in spellings)), None)
+        spellings = [cell, text, unprefixed]
+        if len(numbers) == 1:
+            spellings += numbers
+        for spelling in spellings:
+            name = self._plain.get(_plain_name(spelling))
+            if name:
+                return name
+        return None
 
     def require(self, cell: str) -> str:
-        if (name := self.find(cell)) is None:
+        name = self.find(cell)
+        if name is None:
             shown = media_in(cell) or cell
             raise InputError(
                 f"there is no {self.kind} {quoted(shown)}. {suggest(shown, self.exact)}"
@@ -78,4 +86,6 @@ def code_book(
             "`choices=`: the codes could start at 0 or at 1. Number the words, as in "
             f"`choices=1={labels[0]},2=...`"
         )
-    return dict(enumerate(labels, int(0 not in codes) if first is None else first))
+    if first is None:
+        first = 0 if 0 in codes else 1
+    return dict(enumerate(labels, first))

@@ -71,9 +71,10 @@ def _long_form(
     texts = None
     first_code = None
     if exports.is_qualtrics(table):
-        (table, texts) = exports.qualtrics_people(table, people)
+        table, texts = exports.qualtrics_people(table, people)
         first_code = 1
-    if conditions := as_pairs("`where=`", reading.where):
+    conditions = as_pairs("`where=`", reading.where)
+    if conditions:
         before = len(table.rows)
         table = matching_rows(table, conditions)
         dropped["not selected by --where"] += before - len(table.rows)
@@ -113,16 +114,15 @@ def read_responses(
     found = list[Response]()
     people = Counter[str]()
     with progress.task("Reading responses", len(sources)) as files:
-        for each in sources:
+        for file in sources:
             try:
-                table, first_code = _long_form(
-                    read_table(each, known), reading, reader, items, people
-                )
+                as_saved = read_table(file, known)
+                table, first_code = _long_form(as_saved, reading, reader, items, people)
                 if only_scene and columns.find(table, "scene") is None:
                     table = exports.with_column(table, "scene", [only_scene] * len(table.rows))
                 task = task or task_of(table, columns, words)
                 rows: Iterable[Response] = reader.read(table, task, first_code)
-                if each is not source and columns.find(table, "participant") is None:
+                if file is not source and columns.find(table, "participant") is None:
                     rows = (
                         row._replace(person=table.source) if row.weight == 1 else row
                         for row in rows
@@ -133,9 +133,8 @@ def read_responses(
             files.done += 1
     if reader.problems:
         raise InputError(*dict.fromkeys(reader.problems))
-    found = _attentive(
-        found, as_pairs("`attention_check=`", reading.attention_check), reader, people
-    )
+    checks = as_pairs("`attention_check=`", reading.attention_check)
+    found = _attentive(found, checks, reader, people)
     exclusions = Exclusions(dict(+reader.dropped), dict(+people))
     if not found or task is None:
         name = source if isinstance(source, str | os.PathLike) else "table"
@@ -155,13 +154,17 @@ def _attentive(
             "Add a participant column, or give one file for each person."
         )
     try:
-        right = {reader.scenes.require(s): reader.words.require(w) for s, w in checks.items()}
+        right = {
+            reader.scenes.require(scene): reader.words.require(word)
+            for scene, word in checks.items()
+        }
     except InputError as error:
         raise InputError(f"`attention_check=`: {error}") from None
     everyone = {row.person for row in found}
     answers = [row for row in found if row.unit.scene in right]
     failed = {row.person for row in answers if row.word != right[row.unit.scene]}
-    taken = Counter(person for person, _ in {(row.person, row.unit.scene) for row in answers})
+    answered = {(row.person, row.unit.scene) for row in answers}
+    taken = Counter(person for person, _ in answered)
     absent = {person for person in everyone - failed if taken[person] < len(right)}
     people.update(
         {"failed an attention check": len(failed), "missed an attention check": len(absent)}
@@ -193,8 +196,8 @@ def _as_arrays(
     if all(row.person for row in found):
         # Number people by what they answered, so that ids and the file's order do not matter.
         answers: dict[str, list[tuple[int, int, float]]] = {}
-        for row, *answer in zip(found, unit.tolist(), cell.tolist(), strict=True):
-            answers.setdefault(row.person, []).append((answer[0], answer[1], row.value))
+        for row, row_unit, row_cell in zip(found, unit.tolist(), cell.tolist(), strict=True):
+            answers.setdefault(row.person, []).append((row_unit, row_cell, row.value))
         ranked = sorted(answers, key=lambda name: sorted(answers[name]))
         number = {name: position for position, name in enumerate(ranked)}
         person = np.array([number[row.person] for row in found])

@@ -50,7 +50,8 @@ class RowReader:
             raise InputError("the scene is missing. Fill it in, or remove the row.")
         scene = self.scenes.require(scene_cell)
         known = self.candidates[scene]
-        if wanted := candidate_cell or self.candidate:
+        wanted = candidate_cell or self.candidate
+        if wanted:
             return Unit(scene, Names(f"candidate in scene {scene} named", known).require(wanted))
         return Unit(scene, usual_candidate(scene, list(known)))
 
@@ -74,7 +75,8 @@ class RowReader:
         words = self.words
         buttons = self.columns.cells(table, "choices")
         assert words is not None
-        codes = {cell: int(code[1]) for cell in set(answers) if (code := _CODE.fullmatch(cell))}
+        matches = {cell: _CODE.fullmatch(cell) for cell in set(answers)}
+        codes = {cell: int(match[1]) for cell, match in matches.items() if match}
 
         @cache
         def book(listed: str) -> Mapping[int, str]:
@@ -89,7 +91,8 @@ class RowReader:
                     "the response is a button number, and nothing says which word that is. Give "
                     f"the buttons' order, as in `choices={','.join(words.names)}`"
                 )
-            if codes[cell] not in (labels := book(buttons[row])):
+            labels = book(buttons[row])
+            if codes[cell] not in labels:
                 raise InputError(f"no choice has the number {cell}. Check `choices=`.")
             return words.require(labels[codes[cell]])
 
@@ -97,18 +100,16 @@ class RowReader:
 
     def read(self, table: Table, task: Task, first_code: int | None) -> Iterator[Response]:
         columns = self.columns
-        answered = (
-            "rating" if task != "choices" and columns.find(table, "rating") is not None else ""
-        )
-        answers = table.column(columns.require(table, answered or "response"))
-        people, candidates, counts, sds = (
-            columns.cells(table, role) for role in ("participant", "candidate", "count", "sd")
-        )
+        is_rated = task != "choices" and columns.find(table, "rating") is not None
+        answers = table.column(columns.require(table, "rating" if is_rated else "response"))
+        people = columns.cells(table, "participant")
+        candidates = columns.cells(table, "candidate")
+        counts = columns.cells(table, "count")
+        sds = columns.cells(table, "sd")
         if task == "listener":
-            scenes, others, heard = (
-                table.column(columns.require(table, role))
-                for role in ("scene_a", "scene_b", "word")
-            )
+            scenes = table.column(columns.require(table, "scene_a"))
+            others = table.column(columns.require(table, "scene_b"))
+            heard = table.column(columns.require(table, "word"))
             pairs = columns.cells(table, "pair" if "pair" in table.keys else "scene")
         else:
             scenes = self._scene_cells(table)
@@ -131,14 +132,14 @@ class RowReader:
                 spread = 0.0
                 if weight > 1 and not word:
                     spread = math.nan if is_missing(sds[row]) else to_number(sds[row]) ** 2
-                chosen, value = (word(row), 1.0) if word else ("", _rating(answer))
+                chosen = word(row) if word else ""
+                value = 1.0 if word else _rating(answer)
             except InputError as error:
                 self.problems.append(f"{table.place(row)}: {error}")
                 continue
             if weight:
-                yield Response(
-                    people[row].casefold().rstrip("."), unit, group, chosen, value, weight, spread
-                )
+                person = people[row].casefold().rstrip(".")
+                yield Response(person, unit, group, chosen, value, weight, spread)
 
 
 def _rating(cell: str) -> float:
