@@ -166,7 +166,8 @@ def test_a_concordance_traces_every_count(cli, write, tmp_path):
 
 def test_parallel_trees_with_the_users_alignment(write):
     infinitive = tree("zu/zu/PART/2/pm brechen/brechen/VERB/0/ROOT/VVINF")
-    english, german = write("en.conllu", IT_BROKE * 4), write("de.conllu", SICH * 3 + infinitive)
+    english = write("en.conllu", IT_BROKE * 4)
+    german = write("de.conllu", SICH * 3 + infinitive)
     options = {"translation": {"de": german}, "alignment": str(write("links", "1-1\n0-0\n\n1-1\n"))}
     assert propter.verbs.count(english, **options).rows() == [
         {"verb": "break", "form": "anticausative", "de_form": "reflexive", "n": 2}
@@ -202,7 +203,8 @@ def private_cache(tmp_path, monkeypatch):
 def test_parsed_uses_match_gold_trees(data, write, private_cache, treebank, language):
     path = data / f"treebanks/{treebank}.conllu.gz"
     lines = gzip.decompress(path.read_bytes()).decode().split("\n")
-    texts, sentence_at = [], []
+    texts = []
+    sentence_at = []
     for line in lines:
         texts += re.findall("^# text = (.*)", line)
         sentence_at.append(len(texts))
@@ -215,10 +217,8 @@ def test_parsed_uses_match_gold_trees(data, write, private_cache, treebank, lang
             (sentence(n), word, form) for n, word, form in found["line", "word", "form"].rows()
         )
 
-    gold, parsed = (
-        uses(path, lambda n: sentence_at[n - 1]),
-        uses(write("raw.txt", "\n".join(texts)), int),
-    )
+    gold = uses(path, lambda n: sentence_at[n - 1])
+    parsed = uses(write("raw.txt", "\n".join(texts)), int)
     assert (gold & parsed).total() / max(gold.total(), parsed.total()) >= 0.86
 
 

@@ -24,7 +24,8 @@ def test_the_mixture_recovers_what_was_simulated():
     mixture = Mixture.fit(uses, 2)
     assert mixture.shapes == pytest.approx(SHAPES, rel=0.2)
     assert np.mean(mixture.classes(uses).argmax(axis=1) == classes) > 0.95
-    (mean, low, high), truth = mixture.rates(uses).T, 1 - rates[:, 1]
+    mean, low, high = mixture.rates(uses).T
+    truth = 1 - rates[:, 1]
     assert np.mean((low <= truth) & (truth <= high)) == pytest.approx(0.95, abs=0.015)
     rare = uses.sum(axis=1) == 3
     assert (

@@ -34,11 +34,14 @@ def _by_language(given: ByLanguage, usual: str | None) -> dict[str, str]:
     """A bare value is for the `usual` language or, with none, is itself a language."""
     if isinstance(given, Mapping):
         return {language: str(value) for language, value in given.items()}
-    parts = (str(text).partition("=") for text in as_list(given))
-    return {
-        (key.lower() if equals or not usual else usual): (value if equals or not usual else key)
-        for key, equals, value in parts
-    }
+    by_language = {}
+    for text in map(str, as_list(given)):
+        language, equals, value = text.partition("=")
+        if usual and not equals:
+            by_language[usual] = text
+        else:
+            by_language[language.lower()] = value
+    return by_language
 
 
 def _text(language: str, corpus: CorpusSource) -> Text:
@@ -115,7 +118,8 @@ def count(
     source = _text(language.lower(), corpus)
     targets = _translations(source, translation)
     given = _by_language(alignment, targets[0].language if targets else "?")
-    if strays := given.keys() - {target.language for target in targets}:
+    strays = given.keys() - {target.language for target in targets}
+    if strays:
         raise InputError(
             f"`alignment=`: there is no `translation=` for {', '.join(strays)}. Add one."
         )
@@ -125,15 +129,17 @@ def count(
     dropped = [choose("kind of use to drop", name, DOUBTFUL) for name in as_list(drop)]
     named = _by_language(model, source.language)
     raw = [text.language for text in (source, *targets) if not text.is_parsed]
+    splitting = {
+        target.language: BETWEEN_SPACES if target.language in given else WORDS_AND_MARKS
+        for target in targets
+    }
     plan = Plan(
         source.language,
         {each: named.get(each, default_model(each)) for each in raw},
         None if verbs is None else tuple(read_verbs(verbs)),
         (*(name for name in LEFT_OUT if name not in kept), *dropped),
         concordance,
-        splitting={
-            t.language: BETWEEN_SPACES if t.language in given else WORDS_AND_MARKS for t in targets
-        },
+        splitting=splitting,
         verb_links_only=verb_links_only,
     )
     for name in plan.models.values():
@@ -150,16 +156,17 @@ def count(
                 alignments[target.language] = aligned(source, target, saved)
         with progress.task("Counting verbs", size) as task:
             pieces = (piece for file in source.files for piece in file.pieces(plan.language, task))
-            jobs: Iterable[Job] = (Job(plan, piece, {}) for piece in pieces)
-            if targets:
-                jobs = (
-                    parallel_jobs(plan, source, targets, alignments, length, task)
-                    if length
-                    else iter(())
-                )
+            jobs: Iterable[Job]
+            if not targets:
+                jobs = (Job(plan, piece, {}) for piece in pieces)
+            elif length:
+                jobs = parallel_jobs(plan, source, targets, alignments, length, task)
+            else:
+                jobs = ()
             # Parsing holds Python's lock and needs processes, which a short text is not worth.
             local = local_processes if raw else ThreadPoolExecutor
-            workers = 1 if workers is None and size < 100_000 else workers
+            if workers is None and size < 100_000:
+                workers = 1
             found = run_jobs(
                 extract, jobs, workers, None, local=local, in_flight=jobs_in_flight(workers)
             )
@@ -187,12 +194,13 @@ def _combined(results: Iterator[Found], plan: Plan, languages: Sequence[str]) ->
             arguments = [_merged(arguments)]
     tally = _merged(tallies).sort(pl.exclude("n"))
     totals = tally.group_by("verb").agg(pl.sum("n")).sort("n", "verb", descending=[True, False])
+    concordance = None
+    if plan.concordance:
+        concordance = pl.concat(frame for frame in lines if frame is not None)
     return Counts(
         plan.verbs or totals["verb"].to_list(),
         tally,
         alternating_verbs(_merged(arguments), alternating() if plan.language == "en" else ()),
         words=words,
-        concordance=pl.concat(each for each in lines if each is not None)
-        if plan.concordance
-        else None,
+        concordance=concordance,
     )

@@ -50,12 +50,12 @@ class Counts(Result):
         """With a row for each name that has none, such as `learn/teach`, made of its parts."""
         have = {frozenset(members(verb)) for verb in self.verbs}
         listed = Listed([name for name in names if frozenset(members(name)) not in have])
-        renamed = {verb: rows[0] for verb in self.verbs if (rows := listed.rows_for(verb))}
+        pools = {verb: listed.rows_for(verb) for verb in self.verbs}
+        renamed = {verb: rows[0] for verb, rows in pools.items() if rows}
         if not renamed:
             return self
-        weight = pl.col("verb").replace_strict(
-            {v: self.weights.get(v, 1) for v in renamed}, default=1
-        )
+        weights = {verb: self.weights.get(verb, 1) for verb in renamed}
+        weight = pl.col("verb").replace_strict(weights, default=1)
         tally = self.tally.with_columns(
             pl.col("verb").replace(renamed), n=(pl.col("n") * weight).round().cast(pl.Int64)
         )
@@ -68,9 +68,11 @@ class Counts(Result):
         }
         for verb, form, count in self.tally.select("verb", "form", "n").iter_rows():
             rows[verb][form] += count
-            rows[verb]["anticausative"] += count * (form == "reflexive")
-        for verb, row in rows.items() if self.alternating is not None else ():
-            row["alternates"] = verb in (self.alternating or ())
+            if form == "reflexive":
+                rows[verb]["anticausative"] += count
+        if self.alternating is not None:
+            for verb, row in rows.items():
+                row["alternates"] = verb in self.alternating
         return list(rows.values())
 
     def rows(self) -> list[Row]:
@@ -78,12 +80,14 @@ class Counts(Result):
 
     def document(self) -> Any:
         rows = {row["verb"]: row for row in self.by_verb()}
-        for cell in self.tally.to_dicts() if self.languages else ():
-            rows[cell.pop("verb")].setdefault("translations", []).append(cell)
+        if self.languages:
+            for cell in self.tally.to_dicts():
+                verb = cell.pop("verb")
+                rows[verb].setdefault("translations", []).append(cell)
         return list(rows.values())
 
     def __str__(self) -> str:
-        linked = f" translated into {' and '.join(self.languages)}" * bool(self.languages)
+        linked = f" translated into {' and '.join(self.languages)}" if self.languages else ""
         total = f"{self.tally['n'].sum():,} uses{linked} in {self.words:,} words."
         return "\n".join(filter(None, [format_rows(self.by_verb()), total]))
 
@@ -95,33 +99,32 @@ class Counts(Result):
 
 def _cells(table: Table) -> tuple[list[str], list[tuple[int, tuple[str, ...], str]]]:
     """The form columns' names, and each count with its row and forms."""
-    if (nested := table.find(["translations"])) is not None:
-        found = [
-            (row, c) for row, text in enumerate(table.column(nested)) for c in _translations(text)
+    cells = []
+    nested = table.find(["translations"])
+    if nested is not None:
+        entries = [
+            (row, entry)
+            for row, text in enumerate(table.column(nested))
+            for entry in _translations(text)
         ]
-        names = [name for name in (found[0][1] if found else ["form"]) if name != "n"]
-        return names, [
-            (row, tuple(str(c.get(name)) for name in names), str(c.get("n"))) for row, c in found
-        ]
+        keys = entries[0][1] if entries else ["form"]
+        names = [name for name in keys if name != "n"]
+        for row, entry in entries:
+            forms = tuple(str(entry.get(name)) for name in names)
+            cells.append((row, forms, str(entry.get("n"))))
+        return names, cells
     if table.find(["form", "en_form"]) is not None:
         first = table.require(["form", "en_form"])
         others = [i for i, key in enumerate(table.keys) if key.endswith("_form") and i != first]
         counts = table.find(["n", "count"])  # a concordance has none: each row is one use
-        cells = [
-            (
-                row,
-                tuple(own[index] for index in (first, *others)),
-                "1" if counts is None else own[counts],
-            )
-            for row, own in enumerate(table.rows)
-        ]
+        for row, values in enumerate(table.rows):
+            forms = tuple(values[index] for index in (first, *others))
+            cells.append((row, forms, "1" if counts is None else values[counts]))
         return ["form", *(table.keys[index] for index in others)], cells
     columns = {form: table.require(names) for form, names in _HEADINGS.items()}
-    return ["form"], [
-        (row, (form,), own[index])
-        for row, own in enumerate(table.rows)
-        for form, index in columns.items()
-    ]
+    for row, values in enumerate(table.rows):
+        cells += [(row, (form,), values[index]) for form, index in columns.items()]
+    return ["form"], cells
 
 
 def _translations(text: str) -> list[dict[str, Any]]:
@@ -139,7 +142,7 @@ def read_counts(source: "TableSource | Counts") -> Counts:
         return source
     table = read_table(source, _KNOWN)
     verbs = list(map(tidy_name, table.column(table.require(VERB_COLUMNS))))
-    (names, cells) = _cells(table)
+    names, cells = _cells(table)
     weighing = table.find(["weight"])
     rows = []
     weights = {}
@@ -151,7 +154,8 @@ def read_counts(source: "TableSource | Counts") -> Counts:
             if count and is_missing(count) and count != "-":
                 raise InputError(f"the count is {count!r}. Give a number, or 0.")
             known = (_SPELLINGS[choose("form", form, _SPELLINGS)] for form in forms)
-            rows.append((verbs[row], *known, to_count((count.strip("-") and count) or "0")))
+            is_blank = not count.strip("-")
+            rows.append((verbs[row], *known, 0 if is_blank else to_count(count)))
             if weighing is not None:
                 weights[verbs[row]] = max(to_number(table.rows[row][weighing] or "1"), 0)
         except InputError as error:

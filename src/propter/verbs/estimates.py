@@ -44,10 +44,11 @@ def estimated(
     uses: Sequence[int],
 ) -> list[Verb]:
     labels = CLASSES[classes.shape[1]]
-    return [
-        Verb(name, labels[int(own.argmax())], mean, low, high, float(own.max()), count)
-        for name, own, (mean, low, high), count in zip(names, classes, rates, uses, strict=True)
-    ]
+    verbs = []
+    for name, chances, (mean, low, high), count in zip(names, classes, rates, uses, strict=True):
+        label = labels[int(chances.argmax())]
+        verbs.append(Verb(name, label, mean, low, high, float(chances.max()), count))
+    return verbs
 
 
 def by_mixture(mixture: "Mixture", names: Sequence[str], uses: Array, classes: Array) -> list[Verb]:

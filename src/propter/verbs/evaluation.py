@@ -49,10 +49,11 @@ class Evaluation:
 
     def __str__(self) -> str:
         def table(heading: str, confusion: list[list[int]]) -> str:
-            rows = zip(self.class_sizes, confusion, strict=True)
-            return format_rows(
-                [{heading: n} | dict(zip(self.class_sizes, own, strict=True)) for n, own in rows]
-            )
+            rows = [
+                {heading: name} | dict(zip(self.class_sizes, counts, strict=True))
+                for name, counts in zip(self.class_sizes, confusion, strict=True)
+            ]
+            return format_rows(rows)
 
         sizes = ", ".join(f"{count} {name}" for name, count in self.class_sizes.items())
         fixed = " and ".join(self.fixed_cuts)
@@ -64,7 +65,9 @@ class Evaluation:
             table("scale", self.best_confusion),
             f"Class sizes: {sizes}. Spearman's rho: {self.rho:.3f}.",
         ]
-        return "\n".join(lines + [f"Not counted: {', '.join(self.missing)}."] * bool(self.missing))
+        if self.missing:
+            lines.append(f"Not counted: {', '.join(self.missing)}.")
+        return "\n".join(lines)
 
 
 def read_scale(source: VerbList) -> list[str]:
@@ -74,7 +77,8 @@ def read_scale(source: VerbList) -> list[str]:
     names = read_verbs(source)
     if isinstance(source, str | os.PathLike):
         table = read_table(source, (*VERB_COLUMNS, "rank"))
-        if (rank := table.find(["rank"])) is not None:
+        rank = table.find(["rank"])
+        if rank is not None:
             verb = table.require(VERB_COLUMNS)
             ranked = {}
             for row, cells in enumerate(table.rows):
@@ -106,11 +110,12 @@ def evaluate(
 ) -> Evaluation:
     """`cuts` names the last verb of each class but the last. By default they split evenly."""
     known = {frozenset(members(each.verb)): each for each in verbs if each.uses}
-    found = {
-        name: own
-        for name in scale  # a bare verb's counts take in its particle verbs
-        if (own := known.get(frozenset(members(name))) or known.get(frozenset(name.split()[:1])))
-    }
+    found = {}
+    for name in scale:
+        # A bare verb's counts take in its particle verbs.
+        verb = known.get(frozenset(members(name))) or known.get(frozenset(name.split()[:1]))
+        if verb:
+            found[name] = verb
     if len(found) <= size:
         raise InputError("Too few of the scale's verbs have counts. Count them with `verbs=`.")
     if not cuts:
@@ -124,15 +129,18 @@ def evaluate(
     names = list(found)
     labels = np.array([CLASSES[size].index(str(v.event_class)) for v in found.values()])
     hits = (labels == np.arange(size)[:, None]).cumsum(axis=1).tolist()
-    best = max(
-        itertools.combinations(range(len(labels) - 1), size - 1),
-        key=lambda own: sum(hits[k][cut] - hits[k + 1][cut] for k, cut in enumerate(own)),
-    )
-    best_confusion, fixed_confusion = (_confusion(labels, own, size) for own in (best, fixed))
-    shuffled = np.random.default_rng(abs(seed)).permuted(
-        np.tile(labels, (_PERMUTATIONS, 1)), axis=1
-    )
+
+    def agreement(places: tuple[int, ...]) -> int:
+        """How many verbs agree with cuts at these places, less a constant."""
+        return sum(hits[label][cut] - hits[label + 1][cut] for label, cut in enumerate(places))
+
+    best = max(itertools.combinations(range(len(labels) - 1), size - 1), key=agreement)
+    best_confusion = _confusion(labels, best, size)
+    fixed_confusion = _confusion(labels, fixed, size)
+    rng = np.random.default_rng(abs(seed))
+    shuffled = rng.permuted(np.tile(labels, (_PERMUTATIONS, 1)), axis=1)
     as_good = np.count_nonzero(_best_agreement(shuffled, size) >= best_confusion.trace())
+    external = np.array([verb.external for verb in found.values()])
     return Evaluation(
         len(found),
         tuple(each.verb for each in found.values()),
@@ -145,7 +153,5 @@ def evaluate(
         int(fixed_confusion.trace()),
         tuple(scale[end] for end in ends),
         fixed_confusion.tolist(),
-        spearman(
-            np.array([each.external for each in found.values()]), np.arange(len(found), dtype=float)
-        ),
+        spearman(external, np.arange(len(found), dtype=float)),
     )

@@ -69,7 +69,10 @@ class _Side:
         if piece.is_parsed:
             self.tokens = read_trees(piece.segments)
         else:
-            texts = [each.text * keep for each, keep in zip(piece.segments, wanted, strict=True)]
+            texts = [
+                segment.text if keep else ""
+                for segment, keep in zip(piece.segments, wanted, strict=True)
+            ]
             model = plan.models[language]
             saved = plan.checkpoints
             assert saved is not None
@@ -103,9 +106,8 @@ class _Side:
         ids = self.tokens["id"].to_list()
         places = word_places(self.piece.segments) if self.piece.is_parsed else []
         # A segment may hold several sentences, so a sentence is what shares the verb's root.
-        root = np.array(
-            [row - ids[row] + head if head else row for row, head in enumerate(heads)], int
-        )
+        parents = [row - ids[row] + head if head else row for row, head in enumerate(heads)]
+        root = np.array(parents, int)
         for _ in range(12):
             root = root[root]
         first = np.full(len(root), len(root))
@@ -133,12 +135,11 @@ def _joined(words: Sequence[str]) -> str:
 def _with_verbs(uses: pl.DataFrame, plan: Plan) -> pl.DataFrame:
     """Add `verb`, the row that each use counts toward. Unlisted ones go."""
     listed = _listed(plan.verbs)[0] if plan.verbs else None
-    rows = [
-        (lemma, particle, verb)
-        for lemma, particle in uses.select("lemma", "particle").unique().iter_rows()
-        for name in [use_name(lemma, particle, plan.language == "en")]
-        for verb in (listed.rows_for(name) if listed else [name])
-    ]
+    rows = []
+    for lemma, particle in uses.select("lemma", "particle").unique().iter_rows():
+        name = use_name(lemma, particle, plan.language == "en")
+        verbs = listed.rows_for(name) if listed else [name]
+        rows += [(lemma, particle, verb) for verb in verbs]
     names = pl.DataFrame(
         rows, dict.fromkeys(("lemma", "particle", "verb"), pl.String), orient="row"
     )
@@ -155,26 +156,25 @@ def _with_translation(
     target = _Side(translated.piece, language, wanted.tolist(), plan)
     options: dict[int, list[tuple[list[int], str, str]]] = {}
     finite = find_uses(target.tokens).filter("finite")
-    for *parts, lemma, form in finite.select(
-        "row", "subject", "object", "lemma", "form"
-    ).iter_rows():
-        if wanted[segment := target.segment[parts[0]]]:
+    finite = finite.select("row", "subject", "object", "lemma", "form")
+    for *parts, lemma, form in finite.iter_rows():
+        segment = target.segment[parts[0]]
+        if wanted[segment]:
             options.setdefault(segment, []).append((target.slots(parts, splitting), lemma, form))
 
     chosen: list[tuple[str | None, str | None]] = []
     for parts in map(list, uses.select("row", "subject", "object").iter_rows()):
         segment = source.segment[parts[0]]
-        own = source.slots(parts, splitting)
+        source_slots = source.slots(parts, splitting)
         lengths = source.length(segment, splitting), target.length(segment, splitting)
         links = read_links(translated.links[segment], lengths)
         best = (False, 0)
         chosen.append((None, None))
-        for theirs, lemma, form in options.get(segment, ()):
-            strength = (
-                (own[0], theirs[0]) in links,
-                sum((i, j) in links for i in own for j in theirs),
-            )
-            if strength > best and (strength[0] or not plan.verb_links_only):
+        for target_slots, lemma, form in options.get(segment, ()):
+            verbs_link = (source_slots[0], target_slots[0]) in links
+            link_count = sum((i, j) in links for i in source_slots for j in target_slots)
+            strength = (verbs_link, link_count)
+            if strength > best and (verbs_link or not plan.verb_links_only):
                 best = strength
                 chosen[-1] = (lemma, form)
     schema = {f"{language}_verb": pl.String(), f"{language}_form": FORM}
@@ -220,18 +220,14 @@ def extract(job: Job) -> Found:
     forms_in = [f"{language}_form" for language in translations]
     concordance = None
     if plan.concordance:
-        schema = {"file": pl.String, "line": pl.Int64} | dict.fromkeys(
-            ("left", "word", "right"), pl.String
-        )
+        schema = {"file": pl.String, "line": pl.Int64}
+        schema |= dict.fromkeys(("left", "word", "right"), pl.String)
         contexts = pl.DataFrame(list(source.contexts(uses["row"].to_list())), schema, orient="row")
-        shown = (
-            name for language in translations for name in (f"{language}_verb", f"{language}_form")
-        )
+        shown = [f"{language}_{part}" for language in translations for part in ("verb", "form")]
         concordance = uses.select("verb", "form", "agent", "clausal", *shown).hstack(contexts)
-    words = (
-        len(source.tokens)
-        if piece.is_parsed
-        else sum(len(each.text.split()) for each in piece.segments)
-    )
+    if piece.is_parsed:
+        words = len(source.tokens)
+    else:
+        words = sum(len(segment.text.split()) for segment in piece.segments)
     tally = uses.group_by("verb", "form", *forms_in).agg(n=pl.len().cast(pl.Int64))
     return Found(words, tally, _arguments(uses, source.tokens), concordance)

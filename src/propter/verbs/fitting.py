@@ -58,20 +58,25 @@ class VerbFit(ResultList[Verb]):
         parts = [format_rows(self.rows())]
         if self.supported:
             gains = ", ".join(
-                f"{k}: {gain:+.3f} ±{error:.3f}" for k, gain, error in self.support[1:]
+                f"{size}: {gain:+.3f} ±{error:.3f}" for size, gain, error in self.support[1:]
             )
+            noun = "classes" if self.supported > 1 else "class"
             parts.append(
-                f"Held-out verbs support {self.supported} class{'es' * (self.supported > 1)}. "
+                f"Held-out verbs support {self.supported} {noun}. "
                 f"Gain in log likelihood a verb over one class: {gains}."
             )
-        return "\n\n".join([*parts, str(self.evaluation)] if self.evaluation else parts)
+        if self.evaluation:
+            parts.append(str(self.evaluation))
+        return "\n\n".join(parts)
 
 
 def _table(counts: Counts, monolingual: bool) -> tuple[Array, NDArray[np.intp]]:
     """Verb x cell counts, and each cell's forms. Reflexive is a form only in translations."""
     tally = counts.tally
     place = {verb: index for index, verb in enumerate(counts.verbs)}
-    columns = ["form", *(() if monolingual else (f"{each}_form" for each in counts.languages))]
+    columns = ["form"]
+    if not monolingual:
+        columns += [f"{language}_form" for language in counts.languages]
     forms = tally.select(pl.col(columns).to_physical()).to_numpy().astype(np.intp)
     forms[forms[:, 0] == REFLEXIVE, 0] = ANTICAUSATIVE
     cells, cell = np.unique(forms, axis=0, return_inverse=True)
@@ -139,26 +144,21 @@ def fit(
     support = list[Support]()
     if estimator == "paper":
         weights = np.array([counts.weights.get(verb, 1.0) for verb in counts.verbs])
-        fitted = fit_network(
-            table * weights[:, None], cells, classes, np.random.default_rng(abs(seed))
-        )
-        rates = [
-            (mean, None, None) for mean in (fitted.classes @ np.linspace(0, 1, classes)).tolist()
-        ]
+        rng = np.random.default_rng(abs(seed))
+        fitted = fit_network(table * weights[:, None], cells, classes, rng)
+        means = fitted.classes @ np.linspace(0, 1, classes)
+        rates = [(mean, None, None) for mean in means.tolist()]
         verbs = estimated(counts.verbs, fitted.classes, rates, totals.astype(int).tolist())
     else:
         # Each language has an equal say in a use, which stays one use.
         uses = table @ np.eye(len(FORMS))[cells].mean(axis=1)
-        uses = uses if uses[:, REFLEXIVE].any() else uses[:, :REFLEXIVE]
+        if not uses[:, REFLEXIVE].any():
+            uses = uses[:, :REFLEXIVE]
         mixture = Mixture.fit(uses, classes)
         verbs = by_mixture(mixture, counts.verbs, uses, mixture.classes(uses))
         supported, support = class_support(uses)
-    marked = counts.alternating
-    verbs = [
-        replace(each, alternates=None if marked is None else each.verb in marked)
-        if each.uses
-        else Verb(each.verb)
-        for each in verbs
-    ]
+    if counts.alternating is not None:
+        verbs = [replace(each, alternates=each.verb in counts.alternating) for each in verbs]
+    verbs = [each if each.uses else Verb(each.verb) for each in verbs]
     evaluation = None if scale is None else evaluate(verbs, ordered, classes, as_list(cut), seed)
     return VerbFit(tuple(verbs), estimator, supported, tuple(support), evaluation)

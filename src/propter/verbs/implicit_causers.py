@@ -28,7 +28,10 @@ class ImplicitCausers(ResultList[ImplicitCauser]):
         return [vars(each) for each in self]
 
     def __str__(self) -> str:
-        lines = (f"{e.file}:{e.line}  {e.verb} ({e.external:.2f})  {e.sentence}" for e in self)
+        lines = (
+            f"{use.file}:{use.line}  {use.verb} ({use.external:.2f})  {use.sentence}"
+            for use in self
+        )
         return "\n".join(lines) or "No sentence leaves a likely causer unnamed."
 
 

@@ -76,11 +76,10 @@ class Listed:
 def _cells_of(path: Path) -> list[tuple[str, str]]:
     if path.suffix.lower() in (*TEXT_FORMATS, "", ".list", ".lst"):
         lines = decode(read_bytes(path, MOST_BYTES), path).splitlines()
-        if not any(
-            column_key(c) in VERB_COLUMNS for n in lines[:10] for c in re.split("[,;\t|]", n)
-        ):
-            cells = ((n, line.partition("#")[0].strip(' \t,;"')) for n, line in enumerate(lines, 1))
-            return [(f"{path}, line {number}", cell) for number, cell in cells]
+        headings = (cell for line in lines[:10] for cell in re.split("[,;\t|]", line))
+        if not any(column_key(heading) in VERB_COLUMNS for heading in headings):
+            cells = (line.partition("#")[0].strip(' \t,;"') for line in lines)
+            return [(f"{path}, line {number}", cell) for number, cell in enumerate(cells, 1)]
     table = read_table(path, VERB_COLUMNS)
     column = table.column(table.require(VERB_COLUMNS))
     return [(table.place(row), cell) for row, cell in enumerate(column)]
@@ -88,8 +87,12 @@ def _cells_of(path: Path) -> list[tuple[str, str]]:
 
 def read_verbs(source: VerbList) -> list[str]:
     """From a file with one verb a line or a `verb` column, or from a list."""
-    is_file = isinstance(source, str | os.PathLike)
-    cells = _cells_of(Path(source)) if is_file else [("verbs", name) for name in source]  # type: ignore[arg-type, union-attr]
+    if isinstance(source, str | os.PathLike):
+        origin = str(source)
+        cells = _cells_of(Path(source))
+    else:
+        origin = "verbs"
+        cells = [(origin, name) for name in source]
     names = {tidy_name(cell): place for place, cell in reversed(cells) if cell.strip()}
     problems = [
         f"{place}: {quoted(name)} is not a verb. Write one a line, such as break, wake up or "
@@ -97,8 +100,8 @@ def read_verbs(source: VerbList) -> list[str]:
         for name, place in reversed(names.items())
         if not all(map(_NAME.fullmatch, name.split("/")))
     ]
-    if problems or not names:
-        raise InputError(
-            *problems or [f"{source if is_file else 'verbs'}: lists no verb. Add one."]
-        )
+    if problems:
+        raise InputError(*problems)
+    if not names:
+        raise InputError(f"{origin}: lists no verb. Add one.")
     return list(dict.fromkeys(tidy_name(cell) for _, cell in cells if cell.strip()))

@@ -48,7 +48,9 @@ def require_equal_lengths(source: Text, others: Sequence[Text]) -> int:
         total = 0
         last = Segment(str(text.files[-1].path), 0, "")
         for total, segment in enumerate(text.segments(), 1):
-            filled, last = (total, segment) if segment.text.strip() else (filled, last)
+            if segment.text.strip():
+                filled = total
+                last = segment
         return filled, total, last
 
     filled, total, last = extent(source)

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from propter.verbs import schemes
-from propter.verbs.forms import FORMS
+from propter.verbs.forms import ANTICAUSATIVE, CAUSATIVE, FORMS, PASSIVE, REFLEXIVE
 from propter.verbs.schemes import Role, role_of
 
 FORM = pl.Enum(FORMS)
@@ -74,9 +74,10 @@ class _Trees:
         top = verbs.copy()
         nearest = np.full(len(verbs), self.none)
         climbing = np.arange(len(verbs))
-        for level in range(_LONGEST_CHAIN * self.helpers_are_heads):
-            own = self.role[top[climbing]]
-            climbing = climbing[own == Role.CLAUSE]
+        if not self.helpers_are_heads:
+            return nearest, top
+        for level in range(_LONGEST_CHAIN):
+            climbing = climbing[self.role[top[climbing]] == Role.CLAUSE]
             heads = self.head[top[climbing]]
             helped = self.test(heads, pl.col("xpos").str.contains(schemes.HELPER_TAGS))
             if not helped.any():
@@ -138,14 +139,14 @@ def find_uses(tokens: pl.DataFrame, asked: Collection[str] = ()) -> pl.DataFrame
     verbs = _main_verbs(trees)
     none = trees.none
     helper, top = trees.climb_helpers(verbs)
-    own = trees.at(verbs, "lemma", "form", "feats", "xpos").select(
+    traits = trees.at(verbs, "lemma", "form", "feats", "xpos").select(
         lemma=_LEMMA,
         participle=_IS_PARTICIPLE | (pl.col("xpos") == "VVPP"),
         imperative=_feature("Mood=Imp") | pl.col("xpos").str.ends_with("IMP"),
         voiced=_feature("Voice=Pass"),
         prefixing=pl.col("xpos").str.contains(schemes.PREFIXING_TAGS),
     )
-    is_participle = own["participle"].to_numpy()
+    is_participle = traits["participle"].to_numpy()
 
     subject = trees.child(verbs, Role.SUBJECT, Role.PASSIVE_SUBJECT)
     subject = np.where(subject == none, trees.child(verbs, Role.DUMMY_SUBJECT), subject)
@@ -156,22 +157,23 @@ def find_uses(tokens: pl.DataFrame, asked: Collection[str] = ()) -> pl.DataFrame
     passive_auxiliary = trees.child(verbs, Role.PASSIVE_AUXILIARY)
     auxiliary = trees.child(verbs, Role.AUXILIARY, Role.PASSIVE_AUXILIARY)
     helped = trees.test(helper, pl.col("form").str.contains(schemes.PASSIVE_HELPER))
-    marked = (trees.role[subject] == Role.PASSIVE_SUBJECT) | own["voiced"].to_numpy()
+    marked = (trees.role[subject] == Role.PASSIVE_SUBJECT) | traits["voiced"].to_numpy()
     passive = (passive_auxiliary != none) | (is_participle & helped) | (marked & (marker == none))
-    form = np.select([passive, direct != none, marker != none], [2, 0, 3], 1)
+    form = np.select(
+        [passive, direct != none, marker != none], [PASSIVE, CAUSATIVE, REFLEXIVE], ANTICAUSATIVE
+    )
 
     particle = trees.child(verbs, Role.PARTICLE, Role.PREFIX)
-    is_prefix = pl.Series(trees.role[particle] == Role.PREFIX) | own["prefixing"]
+    is_prefix = pl.Series(trees.role[particle] == Role.PREFIX) | traits["prefixing"]
     word = pl.lit(trees.at(particle, "form")["form"]).str.to_lowercase()
     lacks_prefix = is_prefix & ~pl.col("lemma").str.starts_with(word)
-    finite = trees.having(Role.AUXILIARY, Role.PASSIVE_AUXILIARY)
-    is_finite = (trees.attach(finite[trees.test(finite, _IS_FINITE)], verbs) != none) | trees.test(
-        top, _IS_FINITE
-    )
+    auxiliaries = trees.having(Role.AUXILIARY, Role.PASSIVE_AUXILIARY)
+    finite_auxiliary = trees.attach(auxiliaries[trees.test(auxiliaries, _IS_FINITE)], verbs)
+    is_finite = (finite_auxiliary != none) | trees.test(top, _IS_FINITE)
     # In "made it break", "it" belongs to the clause above, wherever the parser hangs it.
     subjectless = (subject == none) | ((trees.role[top] == Role.CLAUSE) & ~is_finite)
     if trees.helpers_are_heads:  # such a language drops no main clause's subject: the parser did
-        subjectless &= ~(is_finite & (trees.head[top] == none) & ~own["imperative"].to_numpy())
+        subjectless &= ~(is_finite & (trees.head[top] == none) & ~traits["imperative"].to_numpy())
     moved = (
         (trees.role[top] == Role.RELATIVE)
         | trees.test(subject, _IS_MOVED)
@@ -182,16 +184,15 @@ def find_uses(tokens: pl.DataFrame, asked: Collection[str] = ()) -> pl.DataFrame
         flags["agent"] = passive & (_agents(trees, verbs) != none)
         present = trees.test(passive_auxiliary, _IS_FINITE & _feature("Tense=Pres"))
         flags["stative"] = present & ~flags["agent"]
-    flags["clausal"] = (form == 1) & (trees.child(verbs, Role.CLAUSE) != none)
+    flags["clausal"] = (form == ANTICAUSATIVE) & (trees.child(verbs, Role.CLAUSE) != none)
     if "object_drop" in asked:
-        is_person = pl.col("form").str.to_lowercase().is_in(schemes.PEOPLE) | (
-            pl.col("upos") == "PROPN"
-        )
-        flags["object_drop"] = (form == 1) & trees.test(subject, is_person)
+        is_pronoun = pl.col("form").str.to_lowercase().is_in(schemes.PEOPLE)
+        is_person = is_pronoun | (pl.col("upos") == "PROPN")
+        flags["object_drop"] = (form == ANTICAUSATIVE) & trees.test(subject, is_person)
 
     # A participle on its own, as in "the window broken last night", is no clause.
     is_clause = ~(is_participle & (subject == none) & (auxiliary == none) & (helper == none))
-    return own.select(
+    return traits.select(
         row=pl.Series(verbs),
         lemma=pl.when(lacks_prefix).then(word + pl.col("lemma")).otherwise("lemma"),
         particle=pl.when(is_prefix).then(pl.lit("")).otherwise(word),

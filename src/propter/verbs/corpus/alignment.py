@@ -20,9 +20,8 @@ _TREE_FORM = re.compile(r"^\d+\t([^\t\n]*)", re.MULTILINE)
 def read_links(segment: Segment, lengths: tuple[int, int]) -> set[tuple[int, int]]:
     links = set()
     for text in segment.text.split():
-        if not (link := _LINK.fullmatch(text)) or any(
-            int(link[k + 1]) >= lengths[k] for k in (0, 1)
-        ):
+        link = _LINK.fullmatch(text)
+        if not link or int(link[1]) >= lengths[0] or int(link[2]) >= lengths[1]:
             raise InputError(
                 f"{segment.source}, line {segment.line}: {quoted(text)} is no link between "
                 f"sentences of {lengths[0]} and {lengths[1]} words. Write i-j, counting from 0."
@@ -55,8 +54,8 @@ def align(
         with (
             replacing(path) as draft,
             draft.open("w") as file,
-            forward.open() as f,
-            backward.open() as b,
+            forward.open() as forward_lines,
+            backward.open() as backward_lines,
         ):
-            for one, other in zip(f, b, strict=True):
+            for one, other in zip(forward_lines, backward_lines, strict=True):
                 print(*sorted(set(one.split()).intersection(other.split())), file=file)

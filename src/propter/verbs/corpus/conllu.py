@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 import polars as pl
@@ -77,8 +78,10 @@ def _is_sound(tokens: pl.DataFrame) -> bool:
     ids = tokens["id"].to_numpy()
     heads = tokens["head"].to_numpy()
     starts = np.flatnonzero(ids == 1)
-    if not len(ids) or not len(starts) or starts[0]:
-        return not len(ids)
+    if not len(ids):
+        return True
+    if not len(starts) or starts[0]:
+        return False
     lengths = np.diff(starts, append=len(ids))
     in_order = ((ids[1:] == ids[:-1] + 1) | (ids[1:] == 1)).all()
     return bool(
@@ -98,11 +101,12 @@ def read_trees(segments: Sequence[Segment]) -> pl.DataFrame:
     blank = "\t" * (len(COLUMNS) - 1) + "\n"
     tokens = _columns(blank, *(segment.text for segment in segments))
     if tokens is None or not _is_sound(tokens):
-        problems = [
-            problem for problem, _ in zip(_problems(segments), range(_MOST_PROBLEMS), strict=False)
-        ]
-        if problems or (tokens := _columns(blank, _tidied(segments))) is None:
-            raise InputError(*problems or [f"{segments[0].source}: not CoNLL-U. Check the file."])
+        problems = list(islice(_problems(segments), _MOST_PROBLEMS))
+        if problems:
+            raise InputError(*problems)
+        tokens = _columns(blank, _tidied(segments))
+        if tokens is None:
+            raise InputError(f"{segments[0].source}: not CoNLL-U. Check the file.")
     return tokens
 
 

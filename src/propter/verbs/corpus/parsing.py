@@ -20,7 +20,8 @@ _TAGGING = ("form", "xpos", "upos", "feats", "lemma")
 
 
 def default_model(language: str) -> str:
-    return f"{language}_core_{'web' if language in ('en', 'zh') else 'news'}_sm"
+    genre = "web" if language in ("en", "zh") else "news"
+    return f"{language}_core_{genre}_sm"
 
 
 def require_model(model: str) -> None:
@@ -105,7 +106,8 @@ def _parts(text: str) -> Iterator[tuple[int, str]]:
         end = start + (ends[-1].end() if ends else _LONGEST)
         yield start, text[start:end]
         start = end
-    if rest := text[start:].rstrip():
+    rest = text[start:].rstrip()
+    if rest:
         yield start, rest
 
 

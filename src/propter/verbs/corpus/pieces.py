@@ -72,7 +72,8 @@ def corpus_files(corpus: CorpusSource) -> list[Path]:
         if not found:
             raise InputError(f"{path}: holds no {', '.join(_TREES + _TEXTS)} file. Name the files.")
         files += found
-    if missing := [path for path in files if not path.is_file()]:
+    missing = [path for path in files if not path.is_file()]
+    if missing:
         raise InputError(*(f"{path}: there is no such file. Check the path." for path in missing))
     if not files:
         raise InputError("No corpus is named. Give a file or a folder.")
@@ -120,7 +121,8 @@ class CorpusFile:
                     read = raw.tell()
                 if boundary != "\n" and boundary not in more:
                     rest = re.sub(r"(?m)^[ \t]+$", "", rest)  # blank lines that hold spaces
-                if (cut := rest.rfind(boundary)) >= 0:
+                cut = rest.rfind(boundary)
+                if cut >= 0:
                     text = rest[: cut + len(boundary)]
                     rest = rest[cut + len(boundary) :]
                     yield Segment(str(self.path), line, text)
@@ -196,11 +198,11 @@ class CorpusFile:
 def _paragraphs(lines: Iterator[Segment]) -> Iterator[Segment]:
     held: list[Segment] = []
     for line in chain(lines, [Segment("", 0, "")]):
-        if line.text.strip():
+        is_blank = not line.text.strip()
+        if not is_blank:
             held.append(line)
-        if held and (
-            not line.text.strip() or (len(held) > 50 and _ENDS_SENTENCE.search(line.text))
-        ):
+        is_long_enough = len(held) > 50 and _ENDS_SENTENCE.search(line.text)
+        if held and (is_blank or is_long_enough):
             yield held[0]._replace(text=" ".join(each.text.strip() for each in held))
             held = []
 
@@ -210,7 +212,8 @@ def batched(segments: Iterable[Segment]) -> Iterator[list[Segment]]:
     size = 0
     for segment in segments:
         batch.append(segment)
-        if (size := size + len(segment.text) + 1) >= TEXT_CHARACTERS:
+        size += len(segment.text) + 1
+        if size >= TEXT_CHARACTERS:
             yield batch
             batch = []
             size = 0

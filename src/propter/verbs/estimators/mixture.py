@@ -31,10 +31,10 @@ class _Counts:
 
     def gains(self, function: np.ufunc, shapes: Array) -> list[Array]:
         """For each column, f(shape + count) - f(shape) as ... x class x verb."""
-        own = [*np.moveaxis(shapes, -1, 0), shapes.sum(axis=-1)]
+        by_column = [*np.moveaxis(shapes, -1, 0), shapes.sum(axis=-1)]
         return [
             (function(shape[..., None] + counts) - function(shape)[..., None])[..., verb]
-            for shape, (counts, verb) in zip(own, self.distinct, strict=True)
+            for shape, (counts, verb) in zip(by_column, self.distinct, strict=True)
         ]
 
     def posterior(self, weights: Array, shapes: Array) -> tuple[Array, Array]:
@@ -126,7 +126,7 @@ class Mixture:
             below = (members * betainc(caused, alone, edge + width)).sum(axis=-1, keepdims=True)
             edge += width * (below < np.array([0.025, 0.975])[:, None, None])
         mean = (members * caused / (alone + caused)).sum(axis=1)
-        (low, high) = edge[..., 0]
+        low, high = edge[..., 0]
         return np.column_stack([mean, np.minimum(low, mean), np.maximum(high + width, mean)])
 
 

@@ -36,8 +36,8 @@ def fit_network(
     The best of several random starts, which run side by side.
     """
     kinds = np.eye(len(FORMS))[cells]  # cell x language x form
-    own = kinds[:, 0]
-    alike = own @ own.T
+    source_form = kinds[:, 0]
+    alike = source_form @ source_form.T
     pairs = [alike * (kinds[:, other] @ kinds[:, other].T) for other in range(1, cells.shape[1])]
 
     def emissions_from(expected: Array) -> Array:
@@ -59,6 +59,6 @@ def fit_network(
         expected = emissions * (classes.transpose(0, 2, 1) @ surprise)
         classes = _normalised(classes * (surprise @ emissions.transpose(0, 2, 1)))
     best = int(history[-1].argmax())
-    forms = _normalised(expected[best] @ own)
+    forms = _normalised(expected[best] @ source_form)
     order = np.argsort(-forms[:, ANTICAUSATIVE])
     return Fitted(classes[best][:, order], forms[order], np.array(history)[:, best])
