@@ -53,6 +53,7 @@ _KEYWORDS = {"and", "or", "xor", "not", "if", "else", "in"}
 _TRUTH = {"true": 1, "false": 0}
 _SPELLINGS = {"&&": "and", "&": "and", "\u2227": "and", "||": "or", "|": "or", "\u2228": "or"}
 _SPELLINGS |= {"!": "not", "~": "not", "\u00ac": "not", "=": "==", "[": "(", "]": ")"}
+# How tightly each operator binds, loosest first.
 _OR, _XOR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _SIGN = range(1, 9)
 _BINDING = {"or": _OR, "xor": _XOR, "and": _AND, "+": _SUM, "-": _SUM, "*": _PRODUCT}
 _BINDING |= {"/": _PRODUCT} | dict.fromkeys((*COMPARISONS, "in"), _COMPARE)
@@ -98,7 +99,10 @@ class _Parser:
         return token
 
     def accept(self, symbol: str) -> bool:
-        return self.next.symbol == symbol and bool(self.take())
+        if self.next.symbol != symbol:
+            return False
+        self.take()
+        return True
 
     def expect(self, symbol: str, wanted: str) -> None:
         if not self.accept(symbol):
@@ -136,7 +140,8 @@ class _Parser:
     def comparison(self, left: Formula) -> Formula:
         links = []
         while _BINDING.get(self.next.symbol) == _COMPARE:
-            if (symbol := self.take().symbol) == "in":
+            symbol = self.take().symbol
+            if symbol == "in":
                 self.expect("(", "a list in brackets")
                 options = (Operation("==", (left, option)) for option in self.arguments())
                 links.append(Operation("or", tuple(options)))
@@ -168,14 +173,16 @@ class _Parser:
         if leaf is None:
             raise self.error("a name, a number or an opening bracket")
         self.take()
-        return self.call(leaf.name) if isinstance(leaf, Variable) and self.accept("(") else leaf
+        if isinstance(leaf, Variable) and self.accept("("):
+            return self.call(leaf.name)
+        return leaf
 
     def call(self, written: str) -> Formula:
         name = written.lower()
         if name not in FUNCTIONS:
             raise InputError(f"there is no function {quoted(written)}. {suggest(name, FUNCTIONS)}")
         operands = self.arguments()
-        (fewest, most) = FUNCTIONS[name]
+        fewest, most = FUNCTIONS[name]
         if not fewest <= len(operands) <= most:
             raise InputError(f"{name} takes {fewest} value(s), not {len(operands)}.")
         return Operation(name, operands)
@@ -196,7 +203,8 @@ def walk(formula: Formula) -> Iterator[Formula]:
     stack = [formula]
     seen = set()
     while stack:
-        if id(part := stack.pop()) not in seen:
+        part = stack.pop()
+        if id(part) not in seen:
             seen.add(id(part))
             yield part
             if isinstance(part, Operation):

@@ -31,7 +31,9 @@ def local_count(workers: int | None) -> int:
     if workers is not None:
         require_between("`workers=`", workers, 1, _MOST_WORKERS)
         return workers
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def jobs_in_flight(workers: Workers) -> int:
@@ -89,10 +91,10 @@ def _executor(workers: Workers, local: Callable[[int], Executor]) -> Iterator[Ex
     elif isinstance(workers, str):
         with _cluster(workers) as executor:
             yield executor
-    elif (count := local_count(workers)) == 1:
+    elif local_count(workers) == 1:
         yield None
     else:
-        executor = local(count)
+        executor = local(local_count(workers))
         try:
             yield executor
         finally:

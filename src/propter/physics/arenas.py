@@ -67,5 +67,5 @@ def furnish(scene: Scene) -> Scene:
     """The same scene with its arena's parts written out."""
     arena = preset(scene.arena)
     parts = {group: arena[group] | getattr(scene, group) for group in GROUPS if group in arena}
-    own = {"steps": scene.steps or arena["steps"], "exit": scene.exit or arena.get("exit")}
-    return scene.model_copy(update={**parts, **own, "arena": "empty"})
+    ending = {"steps": scene.steps or arena["steps"], "exit": scene.exit or arena.get("exit")}
+    return scene.model_copy(update={**parts, **ending, "arena": "empty"})

@@ -33,7 +33,8 @@ def check_scene(scene: Scene, unreadable: Collection[str] = ()) -> Iterator[Prob
     yield from _unknown_names(whole, unreadable)
     yield from _crooked_doors(whole)
     yield from _overlaps(whole)
-    if whole.bodies and (count := substeps(whole)) > MOST_SUBSTEPS:
+    count = substeps(whole) if whole.bodies else 0
+    if count > MOST_SUBSTEPS:
         name, body = max(whole.bodies.items(), key=lambda item: energy(item[1]))
         yield (
             (_group(body), name, "velocity"),
@@ -102,7 +103,8 @@ def _overlaps(scene: Scene) -> Iterator[Problem]:
     for name, body in bodies.items():
         at = pose(body)
         for other_name, other, other_at in earlier:
-            if (depth := _depth(body, at, other, other_at)) > _TOUCHING:
+            depth = _depth(body, at, other, other_at)
+            if depth > _TOUCHING:
                 yield (
                     (_group(body), name, "position"),
                     f"{name} and {other_name} overlap by {depth:.3g} px at the start. "

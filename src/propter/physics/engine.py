@@ -146,7 +146,9 @@ def _working_memory(parts: int, pairs: int) -> tuple[Records, ...]:
     """This thread's scratch arrays. They only grow, and the kernel clears what it uses."""
     room = getattr(_scratch, "room", (0, 0))
     if parts > room[0] or pairs > room[1]:
-        parts, pairs = _scratch.room = max(parts, room[0]), max(pairs, room[1])
+        parts = max(parts, room[0])
+        pairs = max(pairs, room[1])
+        _scratch.room = (parts, pairs)
         _scratch.arrays = (
             _aligned(1, records.BATCH),
             _aligned(parts, records.STATE),

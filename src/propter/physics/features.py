@@ -42,11 +42,14 @@ class SceneFeatures:
         return any(candidate in hit.objects for hit in self.hits if hit.step == self.hits[-1].step)
 
     def moving(self, candidate: str) -> float:
-        own = [event for event in self.collisions if candidate in event.objects]
-        leading = [event for event in own if self.target in event.objects] or [
-            event for event in own if self._leads_to_target(event, candidate)
-        ]
-        return not leading or leading[0].speeds[leading[0].objects.index(candidate)] > _AT_REST
+        contacts = [event for event in self.collisions if candidate in event.objects]
+        leading = [event for event in contacts if self.target in event.objects]
+        if not leading:
+            leading = [event for event in contacts if self._leads_to_target(event, candidate)]
+        if not leading:
+            return True
+        first = leading[0]
+        return first.speeds[first.objects.index(candidate)] > _AT_REST
 
     def _leads_to_target(self, contact: Event, candidate: str) -> bool:
         later = (event for event in self.collisions if event.step > contact.step)
@@ -93,7 +96,8 @@ class SceneFeatures:
         return math.hypot(*off_centre) <= opening.width / 2
 
     def concordance(self, candidate: str) -> float:
-        if (hit := self._first_hit(candidate)) is None:
+        hit = self._first_hit(candidate)
+        if hit is None:
             return 0.0
         before, after = self._velocities(hit)
         push = after - before

@@ -31,7 +31,10 @@ def _tidy(entry: dict[str, Any]) -> dict[str, Any]:
 def _without_notes(entry: dict[str, Any], keys: Sequence[str], report: Report) -> dict[str, Any]:
     """Labs add notes of their own, so only a near miss of a key that matters is an error."""
     for key in entry:
-        if key not in keys and (meant := get_close_matches(key, keys, n=1, cutoff=0.75)):
+        if key in keys:
+            continue
+        meant = get_close_matches(key, keys, n=1, cutoff=0.75)
+        if meant:
             report((), f"unknown key {quoted(key)}. Did you mean {meant[0]!r}?")
     return {key: value for key, value in entry.items() if key in keys}
 
@@ -83,9 +86,8 @@ def _body(entry: dict[str, Any], name: str, report: Report) -> dict[str, Any]:
         x, y = (VELOCITY_UNIT * float(value) for value in entry.get("velocity", (0, 0)))
     except (TypeError, ValueError, OverflowError):
         x = y = float("nan")
-    if not (abs(x) <= MOST_SPEED and abs(y) <= MOST_SPEED) or isinstance(
-        entry.get("velocity"), str
-    ):
+    is_in_range = abs(x) <= MOST_SPEED and abs(y) <= MOST_SPEED
+    if not is_in_range or isinstance(entry.get("velocity"), str):
         most = MOST_SPEED // VELOCITY_UNIT
         report(
             (),
@@ -100,7 +102,8 @@ def _arena(trial: dict[str, Any], report: Report) -> ArenaName:
     if "gate" not in trial:
         return "plain"
     gate = trial["gate"]
-    start = str(_tidy(gate).get("start_pos") if isinstance(gate, dict) else gate).strip().lower()
+    written = _tidy(gate).get("start_pos") if isinstance(gate, dict) else gate
+    start = str(written).strip().lower()
     if start not in ARENAS:
         report(("gate",), f"gate is {quoted(gate)}. It needs a start_pos. {suggest(start, ARENAS)}")
     return ARENAS.get(start, "door")
@@ -116,7 +119,8 @@ def _props(props: dict[str, dict[str, Any]], target: str, report: Report) -> dic
     keys: dict[str, Any] = {}
     if "brick" in placed:
         keys["walls"] = {"brick": {"size": BRICK_SIZE, **placed["brick"]}}
-    if entrance := placed.get("teleport_entrance"):
+    entrance = placed.get("teleport_entrance")
+    if entrance:
         if "teleport_exit" not in placed:
             report(("objects",), "the teleport_entrance has no teleport_exit. Add one.")
         else:
@@ -131,8 +135,8 @@ def to_trial(scene: Scene, number: int) -> dict[str, Any]:
 
     def entry(name: str, body: Body) -> dict[str, Any]:
         velocity = [speed / VELOCITY_UNIT for speed in body.velocity]
-        own = body.model_dump(mode="json", exclude_defaults=True, exclude={"velocity"})
-        return {"name": name, **own, "velocity": velocity}
+        stated = body.model_dump(mode="json", exclude_defaults=True, exclude={"velocity"})
+        return {"name": name, **stated, "velocity": velocity}
 
     is_plain = not (scene.walls or scene.doors or scene.buttons or scene.teleports or scene.steps)
     has_usual_exit = scene.exit is None or scene.exit.anywhere
@@ -142,5 +146,7 @@ def to_trial(scene: Scene, number: int) -> dict[str, Any]:
     trial = {"trial": number, "balls": [entry(*item) for item in scene.balls.items()]}
     if scene.boxes:
         trial["boxes"] = [entry(*item) for item in scene.boxes.items()]
-    gates = [{"start_pos": start} for start, arena in ARENAS.items() if arena == scene.arena]
-    return trial | ({"gate": gates[0]} if gates else {}) | {"description": scene.description}
+    for start, arena in ARENAS.items():
+        if arena == scene.arena:
+            trial["gate"] = {"start_pos": start}
+    return trial | {"description": scene.description}

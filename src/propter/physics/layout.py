@@ -83,7 +83,7 @@ def lay_out(scene: Scene) -> Layout:
     exit_depth = limits.least_radius(scene.bodies[scene.target])
     fields = [_part_fields(name, part, scene, names) for name, part in parts.items()]
     fields.append(_exit_fields(scene.exit, exit_depth))
-    array = np.array([tuple((_BLANK_PART | own).values()) for own in fields], records.PART)
+    array = np.array([tuple((_BLANK_PART | record).values()) for record in fields], records.PART)
 
     substeps = limits.substeps(scene)
     dt = STEP_SECONDS / substeps
@@ -103,14 +103,13 @@ def lay_out(scene: Scene) -> Layout:
         exit_half_width=math.inf if scene.exit.anywhere else scene.exit.width / 2,
         exit_depth=2 * exit_depth,
     )
-    carried = tuple(
-        (names.index(body), names.index(name))
-        for name, teleport in scene.teleports.items()
-        for body in (scene.bodies if teleport.carries is None else dict.fromkeys(teleport.carries))
-        if teleport.active
-    )
-    shapes = tuple((int(own["kind"]), own.get("radius", 0.0)) for own in fields)
-    return Layout(scene, names, array, _pairs(shapes, carried, target), rules)
+    carried = []
+    for name, teleport in scene.teleports.items():
+        if teleport.active:
+            riders = scene.bodies if teleport.carries is None else dict.fromkeys(teleport.carries)
+            carried += [(names.index(body), names.index(name)) for body in riders]
+    shapes = tuple((int(record["kind"]), record.get("radius", 0.0)) for record in fields)
+    return Layout(scene, names, array, _pairs(shapes, tuple(carried), target), rules)
 
 
 def _part_fields(name: str, part: Part, scene: Scene, names: tuple[str, ...]) -> dict[str, float]:

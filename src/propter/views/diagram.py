@@ -77,7 +77,8 @@ class _Panel:
         if len(shown) > 1 and np.ptp(path[shown, :2], axis=0).max() > 25 and shown[-1]:
             end = path[shown[-1], :2]
             before = path[shown[-1] - 1, :2]
-            if (length := math.dist(end, before)) > 1e-6:
+            length = math.dist(end, before)
+            if length > 1e-6:
                 arrow = {
                     "arrowstyle": "-|>",
                     "color": colour,
@@ -106,13 +107,13 @@ class _Panel:
             name: np.flatnonzero(self.visible(paths[name], radii[name]))
             for name in self.board.scene.bodies
         }
-        for name in sorted((n for n in shown if len(shown[n])), key=lambda n: -shown[n][0]):
-            own = paths[name][shown[name], :2]
+        in_view = [name for name in shown if len(shown[name])]
+        for name in sorted(in_view, key=lambda name: -shown[name][0]):
+            places = paths[name][shown[name], :2]
             clear = np.ones(len(shown[name]), bool)
             for other, frame in frames.items():
-                clear &= (
-                    np.hypot(*(own - paths[other][frame, :2]).T) >= radii[name] + radii[other] - 1
-                )
+                distances = np.hypot(*(places - paths[other][frame, :2]).T)
+                clear &= distances >= radii[name] + radii[other] - 1
             frames[name] = int(shown[name][clear[:_STEPS_AFTER_LAST_EVENT].argmax()])
         return frames
 
@@ -120,30 +121,24 @@ class _Panel:
         take = self.board.actual
         scene = self.board.scene
         crowded = len(scene.bodies) > 5
+        other_width = 0.9 if crowded else 1.4
         starts = self._first_frames()
         for sprite in sprites(scene):
             path = take.paths.get(sprite.name)
             if path is None or sprite.name not in scene.bodies:
                 self.place(sprite, (sprite.x, sprite.y, math.atan2(sprite.sin, sprite.cos)))
-                if (
-                    path is not None
-                    and sprite.name in scene.doors
-                    and np.ptp(path, axis=0).max() > 1
-                ):
-                    self.place(
-                        sprite,
-                        path[min(self._last_frame(take, scene.target), len(path) - 1)],
-                        faint=True,
-                    )
+                is_door = sprite.name in scene.doors
+                if is_door and path is not None and np.ptp(path, axis=0).max() > 1:
+                    last = min(self._last_frame(take, scene.target), len(path) - 1)
+                    self.place(sprite, path[last], faint=True)
                 continue
             path = path[: self._last_frame(take, sprite.name) + 1]
             hits = [e for e in take.until_exit() if e.kind != "wall" and sprite.name in e.objects]
-            if (first := starts.get(sprite.name, len(path))) >= len(path):
+            first = starts.get(sprite.name, len(path))
+            if first >= len(path):
                 continue
-            is_target = sprite.name == scene.target
-            self.trace(
-                path[first:], sprite.fill, width=1.8 if is_target else 0.9 if crowded else 1.4
-            )
+            width = 1.8 if sprite.name == scene.target else other_width
+            self.trace(path[first:], sprite.fill, width=width)
             for hit in hits:
                 if not crowded or scene.target in hit.objects:
                     self.place(sprite, take.paths[sprite.name][hit.step + 1], faint=True, level=2)
@@ -158,9 +153,9 @@ class _Panel:
         end = self._last_frame(take, target) + 1
         # A path that goes on bouncing would hide the rest, so it stops soon after its first miss.
         bounces = [
-            e.step
-            for e in take.events
-            if e.kind == "wall" and target in e.objects and e.step > start
+            event.step
+            for event in take.events
+            if event.kind == "wall" and target in event.objects and event.step > start
         ]
         if take.exit_step is None and bounces:
             end = min(end, bounces[min(1, len(bounces) - 1)] + _STEPS_AFTER_LAST_EVENT)
@@ -181,23 +176,19 @@ def _key(board: Storyboard) -> str:
         return f"Without {other.without}, {target} stays at rest."
     if np.abs(path - board.actual.paths[target]).max() <= 0.5:
         return f"Without {other.without}, {target} takes the same path."
-    return f"Dashed: {target} without {other.without}" + (
-        ", with noisy samples." if len(other.fan) else "."
-    )
+    ending = ", with noisy samples." if len(other.fan) else "."
+    return f"Dashed: {target} without {other.without}{ending}"
 
 
 def diagram(boards: Sequence[Storyboard], captions: Sequence[str]) -> Picture:
     """One panel for each scene, in a grid."""
     columns = math.ceil(math.sqrt(len(boards)))
     rows = math.ceil(len(boards) / columns)
-    shapes = [
-        (b.bounds[3] - b.bounds[1]) / (b.bounds[2] - b.bounds[0] + _LEFT_MARGIN) for b in boards
-    ]
+    bounds = (board.bounds for board in boards)
+    shapes = [(top - bottom) / (right - left + _LEFT_MARGIN) for left, bottom, right, top in bounds]
     tallest = min(max(shapes), 1.5)
-    cell = (
-        _PANEL_INCHES + 0.2,
-        _PANEL_INCHES * tallest + 0.1 + (_CAPTION_INCHES if any(captions) else 0.1),
-    )
+    below = _CAPTION_INCHES if any(captions) else 0.1
+    cell = (_PANEL_INCHES + 0.2, _PANEL_INCHES * tallest + 0.1 + below)
     with styled():
         figure = Picture(figsize=(columns * cell[0], rows * cell[1]), facecolor=PAPER)
         for index, (board, caption, shape) in enumerate(zip(boards, captions, shapes, strict=True)):

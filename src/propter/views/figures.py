@@ -27,9 +27,11 @@ _MOST_PIXELS = 6000
 
 class Picture(Figure):
     def _repr_svg_(self) -> str:
+        buffer = io.StringIO()
         with styled():
-            self.savefig(buffer := io.StringIO(), format="svg")
-        return buffer.getvalue()[buffer.getvalue().index("<svg") :]
+            self.savefig(buffer, format="svg")
+        svg = buffer.getvalue()
+        return svg[svg.index("<svg") :]
 
 
 @contextmanager

@@ -36,10 +36,8 @@ def _lettering(text: str, size: float) -> NDArray[np.float32]:
     font = ImageFont.truetype(
         Path(spec.origin).parent / "mpl-data/fonts/ttf/DejaVuSans.ttf", max(1, size * _SUBPIXELS)
     )
-    width, height = (
-        _SUBPIXELS * (math.ceil(side) + 3)
-        for side in (font.getlength(text) / _SUBPIXELS, 1.3 * size)
-    )
+    width = _SUBPIXELS * (math.ceil(font.getlength(text) / _SUBPIXELS) + 3)
+    height = _SUBPIXELS * (math.ceil(1.3 * size) + 3)
     image = Image.new("L", (width, height))
     ImageDraw.Draw(image).text((width / 2, height / 2), text, 255, font, anchor="mm")
     return np.asarray(image, np.float32) / np.float32(255)
@@ -92,11 +90,9 @@ class _Canvas:
         )
         if window is None:
             return
-        dx = np.arange(window[1].start, window[1].stop, dtype=np.float32) + np.float32(0.5 - x)
-        dy = (
-            np.float32(y - 0.5)
-            - np.arange(window[0].start, window[0].stop, dtype=np.float32)[:, None]
-        )
+        rows, columns = window
+        dx = np.arange(columns.start, columns.stop, dtype=np.float32) + np.float32(0.5 - x)
+        dy = np.float32(y - 0.5) - np.arange(rows.start, rows.stop, dtype=np.float32)[:, None]
         if sprite.is_disc:
             depth = half_x - np.sqrt(dx * dx + dy * dy)
         else:
@@ -116,13 +112,14 @@ class _Canvas:
         height, width = (side / _SUBPIXELS for side in _lettering(sprite.text, size).shape)
         left, right = divmod(round((x - width / 2) * _SUBPIXELS), _SUBPIXELS)
         top, down = divmod(round((y - height / 2) * _SUBPIXELS), _SUBPIXELS)
-        if window := self._window(left, top, int(width), int(height)):
+        window = self._window(left, top, int(width), int(height))
+        if window:
             rows, columns = window
             coverage = _shifted(sprite.text, size, right, down)
-            own = coverage[
+            visible = coverage[
                 rows.start - top : rows.stop - top, columns.start - left : columns.stop - left
             ]
-            self._blend(window, (own * opacity, sprite.ink))
+            self._blend(window, (visible * opacity, sprite.ink))
 
 
 def frames(board: Storyboard, size: tuple[int, int]) -> Iterator[tuple[Pixels, list[Window]]]:
@@ -130,12 +127,11 @@ def frames(board: Storyboard, size: tuple[int, int]) -> Iterator[tuple[Pixels, l
     canvas = _Canvas(board, size)
     actual = board.actual.paths
     other = board.counterfactual
+    takes = [board.actual, other] if other else [board.actual]
     moving = []
     for sprite in sprites(board.scene):
-        takes = [each.paths for each in (board.actual, other) if each and sprite.name in each.paths]
-        if sprite.name in board.scene.bodies or any(
-            np.ptp(own[sprite.name], axis=0).any() for own in takes
-        ):
+        paths = [take.paths[sprite.name] for take in takes if sprite.name in take.paths]
+        if sprite.name in board.scene.bodies or any(np.ptp(path, axis=0).any() for path in paths):
             moving.append(sprite)
         else:
             canvas.draw(sprite, sprite.x, sprite.y, math.atan2(sprite.sin, sprite.cos))

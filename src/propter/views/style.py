@@ -3,12 +3,19 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from propter.physics.layout import FACING, Part, pose
+from propter.physics.layout import FACING, Part, half_size, pose
 from propter.physics.scene import Ball, Scene
 
-INK, PAPER, MUTED = "#222222", "#ffffff", "#8a8a8a"
-ORANGE, SKY, GREEN, YELLOW = "#e69f00", "#56b4e9", "#009e73", "#f0e442"
-BLUE, VERMILION, PURPLE = "#0072b2", "#d55e00", "#cc79a7"
+INK = "#222222"
+PAPER = "#ffffff"
+MUTED = "#8a8a8a"
+ORANGE = "#e69f00"
+SKY = "#56b4e9"
+GREEN = "#009e73"
+YELLOW = "#f0e442"
+BLUE = "#0072b2"
+VERMILION = "#d55e00"
+PURPLE = "#cc79a7"
 SERIES = (BLUE, ORANGE, GREEN, PURPLE, SKY, VERMILION, YELLOW, MUTED)
 _BODIES = (ORANGE, SKY, PURPLE, GREEN, YELLOW)
 _EXIT_DEPTH = 20
@@ -31,15 +38,15 @@ class Sprite(NamedTuple):
 
 
 def _sprite(name: str, part: Part, fill: str, ink: str = INK, text: str = "") -> Sprite:
-    half = (part.radius,) * 2 if isinstance(part, Ball) else (part.size[0] / 2, part.size[1] / 2)
-    return Sprite(name, isinstance(part, Ball), *pose(part), half[0], half[1], fill, ink, text)
+    half = (part.radius, part.radius) if isinstance(part, Ball) else half_size(part)
+    return Sprite(name, isinstance(part, Ball), *pose(part), *half, fill, ink, text)
 
 
 def sprites(scene: Scene) -> Iterator[Sprite]:
     """Back to front. Those that never move have no name."""
     if scene.exit:
-        (x, y) = scene.exit.position
-        (cos, sin) = FACING[scene.exit.facing]
+        x, y = scene.exit.position
+        cos, sin = FACING[scene.exit.facing]
         half = _EXIT_DEPTH / 2
         yield Sprite(
             "",
@@ -54,8 +61,10 @@ def sprites(scene: Scene) -> Iterator[Sprite]:
         )
     for teleport in scene.teleports.values():
         fill = "#cfe3d9" if teleport.active else "#e8e8e8"
-        yield _sprite("", teleport, fill, text="in" * teleport.active)
-        yield Sprite("", True, *teleport.to, 1, 0, 20, 20, fill, text="out" * teleport.active)
+        yield _sprite("", teleport, fill, text="in" if teleport.active else "")
+        yield Sprite(
+            "", True, *teleport.to, 1, 0, 20, 20, fill, text="out" if teleport.active else ""
+        )
     yield from (_sprite(name, button, GREEN) for name, button in scene.buttons.items())
     yield from (_sprite("", wall, INK) for wall in scene.walls.values())
     yield from (_sprite(name, door, MUTED) for name, door in scene.doors.items())

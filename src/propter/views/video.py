@@ -57,7 +57,8 @@ def write_video(boards: Sequence[Storyboard], path: Path) -> None:
         progress.task("Drawing frames", total) as task,
     ):
         stream: Any = file.add_stream(codec, rate=round(1 / STEP_SECONDS), options=options)
-        stream.width, stream.height, stream.pix_fmt = *size, pixel_format
+        stream.width, stream.height = size
+        stream.pix_fmt = pixel_format
         if codec != "gif":
             stream.codec_context.colorspace = _BT601
             stream.codec_context.thread_type = "FRAME"

@@ -75,16 +75,19 @@ def _json_records(path: Path, text: str) -> list[Mapping[str, Any]]:
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not JSON ({error}). Check that the file is whole.") from None
     for _ in range(3):  # a list of people, each a list of trials or {"trials": [...]}
-        lists = (_only_list(each) if isinstance(each, dict) else each for each in found)
-        found = [item for each in lists for item in (each if isinstance(each, list) else [each])]
+        found = [item for value in found for item in _unwrapped(value)]
     if not all(isinstance(record, dict) for record in found):
         raise InputError(f"{path}: not a table. It should be a list of objects, one for each row.")
     return found
 
 
-def _only_list(record: dict[str, Any]) -> Any:
-    only = next(iter(record.values()), None) if len(record) == 1 else None
-    return only if isinstance(only, list) else record
+def _unwrapped(value: Any) -> list[Any]:
+    """The items of a list, or of the list that is all an object holds. Else the value alone."""
+    if isinstance(value, dict) and len(value) == 1:
+        (only,) = value.values()
+        if isinstance(only, list):
+            return only
+    return value if isinstance(value, list) else [value]
 
 
 def _too_large(source: object) -> InputError:
@@ -134,7 +137,9 @@ def _from_workbook(
     best = [name for name, score in scores.items() if score == max(scores.values())]
     if len(best) > 1:
         raise InputError(f"{path}: sheets {', '.join(best)} could each be the table. Keep one.")
-    return (f"{path}, sheet {best[0]}", filled[best[0]]) if best else (str(path), [])
+    if not best:
+        return str(path), []
+    return f"{path}, sheet {best[0]}", filled[best[0]]
 
 
 def _separator(text: str) -> str:
@@ -165,7 +170,8 @@ def _from_text(path: Path, text: str) -> Iterator[Numbered]:
 
 
 def _known_count(cells: Iterable[str], known: Collection[str]) -> int:
-    return len({key for cell in cells if (key := column_key(cell[:100])) in known})
+    keys = {column_key(cell[:100]) for cell in cells}
+    return sum(key in known for key in keys)
 
 
 def _header_position(top: list[Numbered], known: Collection[str]) -> int:
@@ -178,7 +184,9 @@ def _header_position(top: list[Numbered], known: Collection[str]) -> int:
         for index, (_, cells) in enumerate(top[: wide[0] + 4])
         if _known_count(cells, known) >= min(2, usual)
     ]
-    return min(named[0], wide[0]) if named and filled[wide[0]] > 2 else (named or wide)[0]
+    if not named:
+        return wide[0]
+    return min(named[0], wide[0]) if filled[wide[0]] > 2 else named[0]
 
 
 def _table(source: str, numbered: Iterable[Numbered], known: Collection[str]) -> Table:
@@ -188,7 +196,8 @@ def _table(source: str, numbered: Iterable[Numbered], known: Collection[str]) ->
         cell_count += len(cells)
         if cell_count > MOST_CELLS:
             raise _too_large(source)
-        if any(cells := [cell.strip() for cell in cells]) and not cells[0].startswith("```"):
+        cells = [cell.strip() for cell in cells]
+        if any(cells) and not cells[0].startswith("```"):
             rows.append((number, cells))
     if not rows:
         raise InputError(f"{source}: the table is empty. Check that it was saved.")
@@ -200,7 +209,8 @@ def _table(source: str, numbered: Iterable[Numbered], known: Collection[str]) ->
     if body and all(len(cells) == len(header) + 1 and cells[-1] for _, cells in body):
         header = ["", *header]  # R's write.table gives row names no heading
     width = len(header)
-    if long := [number for number, cells in body if len(cells) > width and any(cells[width:])]:
+    long = [number for number, cells in body if len(cells) > width and any(cells[width:])]
+    if long:
         fix = "Put quotes round a cell that holds the separator."
         raise InputError(
             *(f"{source}, row {n}: has more cells than the header. {fix}" for n in long)

@@ -46,7 +46,7 @@ class Table:
     def find(self, names: Iterable[str]) -> int | None:
         """The column with the first of these names that the table has."""
         for key in map(column_key, names):
-            found = [index for index, own in enumerate(self.keys) if own == key]
+            found = [index for index, heading in enumerate(self.keys) if heading == key]
             if any(self.column(twin) != self.column(found[0]) for twin in found[1:]):
                 raise InputError(f"{self.source}: two columns are named {key!r}. Rename one.")
             if found:
@@ -54,7 +54,8 @@ class Table:
         return None
 
     def require(self, names: Sequence[str]) -> int:
-        if (index := self.find(names)) is None:
+        index = self.find(names)
+        if index is None:
             hint = suggest(names[0], filter(None, self.keys))
             raise InputError(f"{self.source}: there is no column {names[0]!r}. {hint}")
         return index
