@@ -1,6 +1,7 @@
 """Seeded random causal models, with their equations also as Python functions."""
 
 import itertools
+import math
 import random
 
 
@@ -66,6 +67,12 @@ class RandomModel:
         for values in itertools.product(*(self.ranges[name] for name in names)):
             yield dict(zip(names, values, strict=True))
 
+    def worlds(self, forced=None):
+        """Every world and its probability."""
+        for setting in self.settings(list(self.priors)):
+            chance = math.prod(self.priors[name][value] for name, value in setting.items())
+            yield self.run(setting | (forced or {})), chance
+
     def held(self, names):
         return {name: self.actual[name] for name in names}
 
@@ -73,6 +80,18 @@ class RandomModel:
 def subsets(items):
     for size in range(len(items) + 1):
         yield from itertools.combinations(items, size)
+
+
+def halpern_by_brute_force(model):
+    """Each minimal set, with the size of its smallest witness."""
+    found, others = {}, model.names[:-1]
+    for cause in subsets(others):
+        if cause and not any(set(smaller) < set(cause) for smaller in found):
+            for witness in subsets([name for name in others if name not in cause]):
+                if any(model.fails(each | model.held(witness)) for each in model.settings(cause)):
+                    found[cause] = len(witness)
+                    break
+    return found
 
 
 def or_tree(depth):

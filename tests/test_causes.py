@@ -1,22 +1,10 @@
 import csv
 
 import pytest
-from random_models import RandomModel, chain, or_tree, subsets
+from random_models import RandomModel, chain, halpern_by_brute_force, or_tree, subsets
 from vignettes import vignette_models
 
 import propter
-
-
-def halpern_by_brute_force(model):
-    """Each minimal set, with the size of its smallest witness."""
-    found, others = {}, model.names[:-1]
-    for cause in subsets(others):
-        if cause and not any(set(smaller) < set(cause) for smaller in found):
-            for witness in subsets([name for name in others if name not in cause]):
-                if any(model.fails(each | model.held(witness)) for each in model.settings(cause)):
-                    found[cause] = len(witness)
-                    break
-    return found
 
 
 def routes(model, start):

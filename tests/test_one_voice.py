@@ -4,10 +4,10 @@ import sys
 
 import pytest
 from random_models import RandomModel
+from random_trials import mixed_trials
 from vignettes import vignette_models
 
 import propter
-from propter.language.english.labels import read_label
 from propter.studies.replications.jam_story import QUESTIONS
 
 TWINS = ["launch", "chain", "preemption", "overdetermination", "double-prevention", "bystander"]
@@ -50,10 +50,9 @@ def test_only_parts_of_actual_causes_are_said_to_cause(data):
 @pytest.mark.parametrize(
     ("vignette", "sentence"),
     [
-        ("rock_bottle", "Suzy's throwing caused the bottle to shatter."),
-        ("loader", "C's loading and shooting caused D to die."),
-        ("engineer1", "The train arrived."),
-        ("monday_treatment", "The treatment on Monday prevented Billy from being sick."),
+        ("rock_bottle", "Suzy throws, which caused Bottle to shatter."),
+        ("loader", "C loads and shoots, which caused D to die."),
+        ("monday_treatment", "Treatment on Monday prevented this outcome: Billy sick."),
     ],
 )
 def test_vignettes_read_naturally(data, vignette, sentence):
@@ -67,23 +66,12 @@ def test_the_jam_storys_answer_is_an_actual_cause(question):
     assert propter.check(model, top.candidate, effect=question.effect).is_cause
 
 
-@pytest.mark.parametrize(
-    ("label", "statement"),
-    [
-        ("Target falls over", "the target fell over"),
-        ("the train brakes failed", "the train brakes failed"),
-        ("Wall stops ball", "the wall stopped ball"),
-        ("Target destroyed", "the target was destroyed"),
-        ("the fish die", "the fish died"),
-        ("April showers", "April showers happened"),
-    ],
-)
-def test_labels_are_read_as_clauses(label, statement):
-    assert read_label(label).statement() == statement
-
-
 def with_outcome(verb, patient, equation="suzy", **more):
-    variables = {"suzy": {"value": 1, "label": "Suzy threw a rock"}, **more, "done": equation}
+    variables = {
+        "suzy": {"value": 1, "label": "Suzy threw a rock", "agent": "Suzy"},
+        **more,
+        "done": equation,
+    }
     return {"effect": "done", "outcome": {"verb": verb, "patient": patient}, "variables": variables}
 
 
@@ -96,10 +84,10 @@ FALLS = {"ladder": {"equation": "suzy", "label": "the ladder fell"}}
         (with_outcome("break", "the window"), "Suzy broke the window."),
         (with_outcome("wake up", "the baby"), "Suzy woke the baby up."),
         (with_outcome("destroy", "the vase"), "Suzy destroyed the vase."),
-        (with_outcome("bloom", "the roses"), "Suzy's throwing a rock caused the roses to bloom."),
+        (with_outcome("bloom", "the roses"), "Suzy threw a rock, which caused the roses to bloom."),
         (
             with_outcome("break", "the window", "ladder", **FALLS),
-            "Suzy's throwing a rock caused the window to break.",
+            "Suzy threw a rock, which caused the window to break.",
         ),
         (with_outcome("melt", "the ice", "suzy or not suzy"), "The ice melted."),
         (with_outcome("close", "the door", "suzy or not suzy"), "The door was closed."),
@@ -107,6 +95,32 @@ FALLS = {"ladder": {"equation": "suzy", "label": "the ladder fell"}}
 )
 def test_the_verb_shapes_the_sentence(model, sentence):
     assert propter.explain(model)[0].sentence == sentence
+
+
+def test_with_no_agent_the_label_does_the_deed():
+    model = with_outcome("break", "the window")
+    del model["variables"]["suzy"]["agent"]
+    assert propter.explain(model)[0].sentence == "Suzy threw a rock, which broke the window."
+
+
+def test_a_scenes_preempted_backup_is_no_cause_to_any_command():
+    assert [each.variables for each in propter.causes("preemption")] == [("A",)]
+    assert propter.check("preemption", "D").is_part is False
+    assert [each.candidate for each in propter.rank("preemption")] == ["A"]
+    assert [each.is_cause for each in propter.explain("preemption")[0].causes] == [True, False]
+
+
+def test_where_noise_decides_the_answer_says_what_check_finds():
+    noted = 0
+    for scene in propter.load_scenes(mixed_trials(400, seed=3)):
+        (answer,) = propter.explain(scene, workers=1)
+        for cause in answer.causes:
+            is_needed = propter.check(scene, cause.candidate, method="but-for").is_cause
+            assert cause.findings["but_for"].verdict == is_needed
+            if is_needed and cause.word == "no_difference":
+                assert f"{cause.candidate} was needed" in " ".join(answer.notes)
+            noted += f"{cause.candidate} was not needed" in " ".join(answer.notes)
+    assert noted > 2
 
 
 def test_scenes_have_joint_causes():
@@ -128,8 +142,8 @@ def test_the_unusual_object_is_mentioned_first(unusual):
     ("world", "candidate", "reason"),
     [
         ("preemption", "D", "preempted by A"),
-        ("preemption-twin", "D", "preempted by A's rolling in"),
-        ("oxygen", "oxygen", "outranked by a camper's dropping a match"),
+        ("preemption-twin", "D", "preempted by the fact that A rolled in"),
+        ("oxygen", "oxygen", "outranked by the fact that a camper dropped a match"),
         ("bystander", "D", "played no part"),
     ],
 )

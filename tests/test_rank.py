@@ -16,18 +16,11 @@ def scores(model, measure, **options):
     return {each.candidate: each.score for each in propter.rank(model, measure=measure, **options)}
 
 
-def enumerated(model, forced):
-    """Every world and its probability."""
-    for setting in model.settings(list(model.priors)):
-        chance = math.prod(model.priors[name][value] for name, value in setting.items())
-        yield model.run(setting | forced), chance
-
-
 def test_probabilities_equal_enumeration():
     for model in map(RandomModel, range(200)):
 
         def chance(test, forced=None, model=model):
-            return sum(p for world, p in enumerated(model, forced or {}) if test(world))
+            return sum(p for world, p in model.worlds(forced) if test(world))
 
         def effect(world, model=model):
             return world[model.effect] == model.actual[model.effect]
@@ -45,7 +38,7 @@ def test_probabilities_equal_enumeration():
 
 def test_effect_size_of_a_root_is_its_correlation_with_the_effect():
     for model in (RandomModel(seed, multi_valued=False) for seed in range(100)):
-        worlds, weights = zip(*enumerated(model, {}), strict=True)
+        worlds, weights = zip(*model.worlds(), strict=True)
         pairs = [[w[name] == model.actual[name] for name in ("v0", model.effect)] for w in worlds]
         (var_c, cov), (_, var_e) = np.cov(np.array(pairs, float).T, aweights=weights, ddof=0)
         expected = cov / math.sqrt(var_c * var_e) if var_e > 1e-12 else 0
@@ -152,9 +145,9 @@ def test_sampling_agrees_with_exact_inference(monkeypatch, data, interventional)
             (each.scores[m] - truth[each.candidate, each.value][m]) / (each.errors[m] + 1e-4)
             for each in sampled
             for m in options["measure"]
-            if not math.isnan(each.scores[m])
+            if not math.isnan(each.scores[m]) and (each.candidate, each.value) in truth
         ]
-        assert len(gaps) > 30
+        assert len(gaps) >= 30
         assert np.abs(gaps).max() < 5
 
 

@@ -104,7 +104,7 @@ CROWD = CLEAN + "".join(f"  b{n}: {{position: [{1000 + 70 * n}, 0]}}\n" for n in
         ("cut.yaml", CLEAN[:-8], "not YAML"),
         ("empty.yaml", "# nothing\n", "empty"),
         ("none.json", "[]", "no scene"),
-        ("words.yaml", "hello", "set of keys"),
+        ("words.yaml", "hello", "plain text, not a scene"),
         ("binary.yaml", b"\x89PNG\x00\xff", "not UTF-8"),
         ("deep.yaml", "[" * 500, "nested"),
         ("deep.json", "[" * 100_000, "nesting"),

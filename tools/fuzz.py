@@ -14,7 +14,6 @@ from pathlib import Path
 
 import propter
 from propter._support import formulas
-from propter.language.english.labels import read_label
 from propter.physics.lab import to_trial
 from propter.stimuli.wishes import Wish
 from propter.verbs.corpus.alignment import read_links
@@ -56,8 +55,9 @@ def texts(folder):
 
 def read_phrase(path):
     text = path.read_text(errors="replace")
-    if clause := read_label(text):
-        clause.event(), clause.statement(happened=False), clause.otherwise()
+    for value in (0, 1):
+        variables = {"a": {"value": value, "label": text}, "e": {"equation": "a", "label": text}}
+        propter.explain({"effect": f"e={value}", "variables": variables}, workers=1)
     try:
         read_links(Segment("links", 1, text), (5, 5))
     finally:

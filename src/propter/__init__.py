@@ -15,16 +15,18 @@ if TYPE_CHECKING:
     from propter.catalogue.examples import examples as examples
     from propter.catalogue.schemas import schema as schema
     from propter.causation.causes import causes as causes
-    from propter.causation.causes import check as check
+    from propter.causation.check import check as check
     from propter.causation.rank import rank as rank
-    from propter.core.measuring import aspects as aspects
+    from propter.core.checking import check_world as check_world
+    from propter.core.findings import Finding as Finding
+    from propter.core.outcomes import Clause as Clause
     from propter.core.world import Draws as Draws
     from propter.core.world import Runs as Runs
     from propter.core.world import World as World
+    from propter.explanation.aspects import aspects as aspects
     from propter.explanation.explain import explain as explain
     from propter.explanation.infer import infer as infer
     from propter.explanation.simulate import simulate as simulate
-    from propter.language.english.clauses import Clause as Clause
     from propter.language.speaker import Speaker as Speaker
     from propter.language.speaker import load_speaker as load_speaker
     from propter.models.model import Model as Model
@@ -39,17 +41,19 @@ if TYPE_CHECKING:
     from propter.views.render import render as render
 
 _HOMES = {
-    "Clause": "language.english.clauses",
+    "Clause": "core.outcomes",
     "Draws": "core.world",
+    "Finding": "core.findings",
     "InputError": "_support.errors",
     "Model": "models.model",
     "Runs": "core.world",
     "Scene": "physics.scene",
     "Speaker": "language.speaker",
     "World": "core.world",
-    "aspects": "core.measuring",
+    "aspects": "explanation.aspects",
     "causes": "causation.causes",
-    "check": "causation.causes",
+    "check": "causation.check",
+    "check_world": "core.checking",
     "compare": "studies.compare",
     "design": "stimuli.design",
     "examples": "catalogue.examples",

@@ -88,7 +88,7 @@ def check_output(path: Path, formats: Collection[str], force: bool) -> str:
     if path.is_dir():
         raise InputError(f"{path}: is a folder. Name a file.")
     if not force and path.exists() and path.stat().st_size:
-        raise InputError(f"{path}: already exists. Choose another name, or pass --force.")
+        raise InputError(f"{path}: already exists. Choose another name, or pass `force=`.")
     return extension
 
 

@@ -5,8 +5,9 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar, cast
 
 from propter._io.files import Location, check_output, replacing
 from propter._support.defaults import PICTURE_FORMATS, TABLE_FORMATS
@@ -20,6 +21,20 @@ _MOST_SHEET_ROWS = 2**20
 
 Row = dict[str, Any]
 Item = TypeVar("Item")
+
+
+class Views(Protocol):
+    """What shows a result. It stands above every result, so it is loaded by name, on first use."""
+
+    def plot(self, result: "Result", kind: str | None) -> "Figure": ...
+
+    def save_plot(self, result: "Result", kind: str | None, path: Path) -> None: ...
+
+    def page(self, result: "Result") -> str: ...
+
+
+def views() -> Views:
+    return cast(Views, import_module("propter.views.dispatch").VIEWS)
 
 
 class Result(ABC):
@@ -43,18 +58,16 @@ class Result(ABC):
 
     def plot(self, kind: str | None = None) -> "Figure":
         """A Matplotlib figure, for the results that have one."""
-        from propter.views.plots import plot
-
-        return plot(self, kind)
+        return views().plot(self, kind)
 
     def write(self, path: Location, *, force: bool = False, plot: str | None = None) -> None:
         """Write in the format that the extension names. Only `force` replaces a file."""
         extension = check_output(Path(path), self.formats, force)
+        if plot is not None and extension not in PICTURE_FORMATS:
+            raise InputError(f"`plot=` picks a picture, and {path} is none. Name an .svg or .png.")
         with replacing(Path(path)) as draft:
             if extension in PICTURE_FORMATS:
-                from propter.views.figures import save_figures
-
-                save_figures([self.plot(plot)], draft)
+                views().save_plot(self, plot, draft)
             else:
                 self._write(draft, extension)
 
@@ -95,7 +108,9 @@ class ResultList(Result, Generic[Item]):
 
 def _finite(value: Any) -> Any:
     if isinstance(value, float):
-        return value if math.isfinite(value) else None if math.isnan(value) else str(value)
+        if math.isnan(value):
+            return None
+        return value if math.isfinite(value) else str(value)
     if isinstance(value, dict):
         return {key: _finite(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

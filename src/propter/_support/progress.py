@@ -24,7 +24,8 @@ def running() -> list[Task]:
 
 @contextmanager
 def task(description: str, total: int | None = None) -> Iterator[Task]:
-    _running.append(current := Task(description, total))
+    current = Task(description, total)
+    _running.append(current)
     try:
         yield current
     finally:

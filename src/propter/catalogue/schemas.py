@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from propter._support.arguments import checked
 from propter._support.errors import choose
 from propter.language.lexicon import Lexicon
 from propter.language.speaker import Speaker
@@ -18,8 +19,17 @@ _FORMATS: dict[str, Any] = {
 }
 
 
+@checked
 def schema(kind: str = "scene") -> dict[str, Any]:
-    """
+    """The JSON Schema of a file format, for editors and validators.
+
+    Parameters
+    ----------
+    kind
+        "scene", "model", "lexicon" or "speaker".
+
+    Examples
+    --------
     >>> schema("lexicon")["required"]
     ['words']
     """

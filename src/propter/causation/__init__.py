@@ -1,1 +1,1 @@
-"""Which things are actual causes, and which of them is worth mentioning."""
+"""What caused it, and which cause is worth mentioning: `causes`, `check` and `rank`."""

@@ -1,35 +1,35 @@
 """`causes`: the actual causes of an effect, each with its witness."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, Literal
 
-from propter._io.results import Result, ResultList, Row
+from propter._io.results import ResultList, Row
 from propter._support import defaults, progress
-from propter._support.errors import InputError, choose, require_between
-from propter._support.pairs import Pairs, as_list
+from propter._support.arguments import Pairs, checked
+from propter._support.errors import choose, require_between
 from propter.causation.actual.active_route import active_route_causes
 from propter.causation.actual.but_for import but_for_causes
 from propter.causation.actual.encoding import Witness
-from propter.causation.actual.halpern import causes_containing, halpern_causes, smallest_within
-from propter.causation.lookup import as_structure, indices_of
+from propter.causation.actual.halpern import halpern_causes
+from propter.causation.inquiry import Inquiry
 from propter.causation.sources import WorldSource, load_causal
-from propter.models.compiled import CompiledModel, find_state
-from propter.models.model import State
+from propter.core.candidates import State
+from propter.models.compiled import CompiledModel
+from propter.models.interface import CausalModel
 
-_SEARCH_EFFORT = 100_000  # causes searched, times variables
+_MOST_SHOWN = 12
 
-Method = Literal["halpern", "but-for", "active-route"]
-METHODS: dict[Method, Callable[[CompiledModel], Iterable[Witness]]] = {
+Definition = Literal["halpern", "but-for", "active-route"]
+METHODS: dict[Definition, Callable[[CompiledModel], Iterable[Witness]]] = {
     "halpern": halpern_causes,
     "but-for": but_for_causes,
     "active-route": active_route_causes,
 }
 
 
-def _settings(values: dict[str, State]) -> str:
+def settings_text(values: dict[str, State]) -> str:
     return ", ".join(f"{name}={value}" for name, value in values.items())
 
 
@@ -48,9 +48,9 @@ class ActualCause:
     route: tuple[str, ...]
 
     @classmethod
-    def of(cls, structure: CompiledModel, witness: Witness) -> "ActualCause":
-        nodes = structure.nodes
-        order = structure.position.__getitem__
+    def of(cls, model: CompiledModel, witness: Witness) -> "ActualCause":
+        nodes = model.nodes
+        order = model.position.__getitem__
         members = [(nodes[i], witness.contrast[i]) for i in sorted(witness.contrast, key=order)]
         return cls(
             tuple(node.name for node, _ in members),
@@ -62,17 +62,25 @@ class ActualCause:
         )
 
     def __str__(self) -> str:
-        held = f", holding {_settings(self.held)}" if self.held else ""
-        return f"{_settings(self.values)}  (not with {_settings(self.contrast)}{held})"
+        held = f", holding {settings_text(self.held)}" if self.held else ""
+        return f"{settings_text(self.values)}  (not with {settings_text(self.contrast)}{held})"
 
 
 @dataclass(frozen=True)
 class Causes(ResultList[ActualCause]):
-    """`complete` is false if the list was cut at the limit."""
+    """`complete` is false if the list was cut at the limit.
+
+    Unless `is_certain`, they are the causes in a network's likeliest account of what happened.
+    `unobserved` then gives the chance that each had the value shown, and `undecided` names the
+    variables that may or may not be part of a cause.
+    """
 
     effect: str
-    method: Method
+    method: Definition
     complete: bool
+    is_certain: bool = True
+    unobserved: dict[str, float] = field(default_factory=dict)
+    undecided: tuple[str, ...] = ()
 
     @property
     def responsibility(self) -> dict[str, float]:
@@ -85,36 +93,60 @@ class Causes(ResultList[ActualCause]):
     def rows(self) -> list[Row]:
         return [
             {"cause": number, "variable": name, "value": str(cause.values[name])}
-            | {"contrast": str(cause.contrast[name]), "held": _settings(cause.held)}
+            | {"contrast": str(cause.contrast[name]), "held": settings_text(cause.held)}
             | {"responsibility": cause.responsibility, "complete": self.complete}
+            | ({} if self.is_certain else self._doubts_about(name))
             for number, cause in enumerate(self, 1)
             for name in cause.variables
         ]
 
+    def _doubts_about(self, name: str) -> Row:
+        is_cause = None if name in self.undecided else True
+        return {"probability": self.unobserved.get(name, 1.0), "is_cause": is_cause}
+
     def document(self) -> Any:
-        heading = {"effect": self.effect, "method": self.method, "complete": self.complete}
+        heading: dict[str, Any] = {
+            "effect": self.effect,
+            "method": self.method,
+            "complete": self.complete,
+        }
+        if not self.is_certain:
+            heading |= {"unobserved": self.unobserved, "undecided": self.undecided}
         causes = [vars(cause) for cause in self]
         return heading | {"causes": causes, "responsibility": self.responsibility}
 
     @property
     def summary(self) -> str:
-        count = f"{len(self):,} {self.method} cause{'s' * (len(self) != 1)} of {self.effect}"
+        count = f"{len(self):,} {self.method} {'cause' if len(self) == 1 else 'causes'}"
+        lines = [f"{count} of {self.effect}"]
+        if not self.is_certain:
+            lines[0] += ", in the likeliest account of what happened"
         if not self.complete:
-            return f"The list is cut after {count}. Raise --limit for more."
-        shares = list(self.responsibility.items()) if self.method == "halpern" else []
-        shown = ", ".join(f"{name} 1/{1 / share:.0f}" for name, share in shares[:12])
-        more = ", ..." * (len(shares) > 12)
-        return f"{count}." + (f" Responsibility: {shown}{more}." if shares else "")
+            lines[0] = f"The list is cut after {lines[0]}. Raise --limit for more"
+        elif self.method == "halpern" and self.items:
+            shares = (f"{name} 1/{1 / share:.0f}" for name, share in self.responsibility.items())
+            lines[0] += f". Responsibility: {_first_of(list(shares))}"
+        if self.unobserved:
+            chances = [f"{name} (probability {own:.3g})" for name, own in self.unobserved.items()]
+            lines.append(f"Unobserved: {_first_of(chances)}")
+        if self.undecided:
+            lines.append(f"Undecided, given the evidence: {_first_of(self.undecided)}")
+        return "\n".join(f"{line}." for line in lines)
 
     def __str__(self) -> str:
         return "\n".join([*map(str, self), self.summary])
 
 
-def effect_text(structure: CompiledModel) -> str:
-    node = structure.nodes[structure.effect]
-    return f"{node.name}={node.value}" if node.name in structure.written_order else node.name
+def _first_of(items: Sequence[str]) -> str:
+    return ", ".join([*items[:_MOST_SHOWN], "..."] if len(items) > _MOST_SHOWN else items)
 
 
+def effect_text(model: CompiledModel) -> str:
+    node = model.nodes[model.effect]
+    return f"{node.name}={node.value}" if node.name in model.written_order else node.name
+
+
+@checked
 def causes(
     model: WorldSource,
     *,
@@ -125,127 +157,56 @@ def causes(
     scene: str | None = None,
     on_cause: Callable[[ActualCause], object] | None = None,
 ) -> Causes:
-    """List the causes, up to `limit` (0 for all). `on_cause` hears of each as it is found.
+    """List the actual causes of an effect, each with its witness.
 
+    Parameters
+    ----------
+    model
+        A causal model or network, a scene or a `World`: a file, a bundled name or an object.
+    effect, evidence, scene
+        As for `load_model`.
+    method
+        "halpern" (Halpern 2015), "but-for" or "active-route" (Hitchcock 2001).
+    limit
+        Stop after so many; 0 for all.
+    on_cause
+        Called with each cause as it is found.
+
+    Returns
+    -------
+    Causes
+        A sequence of `ActualCause`, the smallest first.
+
+    Examples
+    --------
     >>> [cause.variables for cause in causes("rock-throwing")]
     [('suzy',), ('suzy_hits',)]
     """
-    require_between("--limit", limit, 0, 10**12)
+    require_between("`limit=`", limit, 0, 10**12)
     chosen = choose("method", method, METHODS)
-    structure = as_structure(load_causal(model, scene, effect, evidence))
-    witnesses = iter(METHODS[chosen](structure))
+    loaded = load_causal(model, scene, effect, evidence)
+    equations = loaded.equations
+    witnesses = iter(METHODS[chosen](equations))
     found = []
     with progress.task("Listing causes"):
         for witness in islice(witnesses, limit or None):
-            found.append(ActualCause.of(structure, witness))
+            found.append(ActualCause.of(equations, witness))
             if on_cause:
                 on_cause(found[-1])
         complete = next(witnesses, None) is None
-    place = {name: position for position, name in enumerate(structure.written_order)}
+    place = {name: position for position, name in enumerate(equations.written_order)}
     found.sort(key=lambda each: (len(each.variables), [place[name] for name in each.variables]))
-    return Causes(tuple(found), effect_text(structure), chosen, complete)
+    listed = Causes(tuple(found), effect_text(equations), chosen, complete)
+    return listed if loaded.is_certain else _with_doubts(listed, loaded)
 
 
-@dataclass(frozen=True)
-class Verdict(Result):
-    """`cause` is the proposed one if it is a cause, or else a cause that it holds or is part of."""
-
-    proposed: dict[str, State]
-    effect: str
-    is_cause: bool
-    reason: str
-    responsibility: float | None
-    cause: ActualCause | None
-
-    def rows(self) -> list[Row]:
-        cause = str(self.cause) if self.cause else None
-        return [vars(self) | {"proposed": _settings(self.proposed), "cause": cause}]
-
-    def document(self) -> Any:
-        return asdict(self)
-
-    def __str__(self) -> str:
-        answer = "is" if self.is_cause else "is not"
-        lines = [f"{_settings(self.proposed)} {answer} a cause of {self.effect}{self.reason}."]
-        lines += [f"  {self.cause}"] if self.cause else []
-        lines += [f"Responsibility: 1/{1 / self.responsibility:.0f}"] if self.responsibility else []
-        return "\n".join(lines)
-
-
-def _proposal(structure: CompiledModel, cause: str | Iterable[str]) -> dict[int, int]:
-    """Nodes and their states, from names or `name=value`, between commas or "and"."""
-    texts = [
-        part
-        for text in as_list(cause)
-        for part in ([text] if text in structure.index else re.split(r",|\sand\s", text))
-    ]
-    pairs = {name.strip(): value for name, _, value in (text.partition("=") for text in texts)}
-    if not pairs:
-        raise InputError("No cause is proposed. Name one or more variables.")
-    states = {}
-    for index, value in zip(indices_of(structure, "CAUSE", pairs), pairs.values(), strict=True):
-        node = structure.nodes[index]
-        states[index] = find_state(node.name, node.values, value) if value else node.actual
-    return states
-
-
-def _best_containing(
-    structure: CompiledModel, index: int, limit: int
-) -> tuple[Witness | None, bool]:
-    search: Iterator[Witness | None] = causes_containing(structure, index)
-    found = list(islice(search, limit + 1))
-    sizes = (each for each in found if each)
-    best = min(sizes, key=lambda each: len(each.contrast) + len(each.held), default=None)
-    return best, len(found) <= limit
-
-
-def check(
-    model: WorldSource,
-    cause: str | Iterable[str],
-    *,
-    effect: str | None = None,
-    method: str = "halpern",
-    evidence: Pairs = (),
-    scene: str | None = None,
-    limit: int | None = None,
-) -> Verdict:
-    """Check one proposed cause. For a mere part of a cause, `limit` causes are searched.
-
-    >>> check("rock-throwing", "suzy").is_cause, check("rock-throwing", "billy").is_cause
-    (True, False)
-    """
-    chosen = choose("method", method, METHODS)
-    structure = as_structure(load_causal(model, scene, effect, evidence))
-    if limit is None:
-        limit = max(10, _SEARCH_EFFORT // len(structure.relevant))
-    require_between("--limit", limit, 1, 10**12)
-    states = _proposal(structure, cause)
-    nodes = structure.nodes
-
-    def verdict(reason: str, witness: Witness | None = None, share: float | None = 0.0) -> Verdict:
-        shown = ActualCause.of(structure, witness) if witness else None
-        proposed = {nodes[index].name: nodes[index].values[k] for index, k in states.items()}
-        share = shown.responsibility if shown and share else share
-        return Verdict(proposed, effect_text(structure), not reason, reason, share, shown)
-
-    if untrue := [nodes[i] for i, state in states.items() if state != nodes[i].actual]:
-        return verdict(f": {untrue[0].name} was actually {untrue[0].value}")
-    if outside := [i for i in states if i not in structure.children or i == structure.effect]:
-        return verdict(f": {nodes[outside[0]].name} is not upstream of it")
-    if chosen != "halpern":
-        if len(states) > 1:
-            raise InputError(f"The {chosen} test takes one variable. Name one, or use halpern.")
-        test = but_for_causes if chosen == "but-for" else active_route_causes
-        witness = next(iter(test(structure, list(states))), None)
-        return verdict("" if witness else f": it fails the {chosen} test", witness, None)
-    if witness := smallest_within(structure, states):
-        if len(witness.contrast) < len(states):
-            return verdict(": a part of it is enough", witness, None)
-        return verdict("", witness, 1.0)
-    if len(states) > 1:
-        return verdict(": no change to these stops it")
-    witness, complete = _best_containing(structure, next(iter(states)), limit)
-    cut = "" if complete else f" (of the first {limit:,} causes searched)"
-    if witness:
-        return verdict(f", but it is part of one{cut}", witness, 1.0)
-    return verdict(f", nor part of one{cut}", None, 0.0 if complete else None)
+def _with_doubts(listed: Causes, model: CausalModel) -> Causes:
+    inquiry = Inquiry(model)
+    unobserved = {}
+    for name in listed.responsibility:
+        chances = inquiry.beliefs[model.index[name]].chances
+        if chances is not None:
+            unobserved[name] = float(chances[model.nodes[model.index[name]].actual])
+    verdicts = inquiry.causes(list(inquiry.tiers))
+    undecided = tuple(model.names[i] for i, own in verdicts.items() if own.verdict is None)
+    return replace(listed, is_certain=False, unobserved=unobserved, undecided=undecided)

@@ -1,82 +1,118 @@
-"""What a causal model's equations say about links and alternatives."""
+"""The path from each variable to the effect, along the links on which what happened rested.
 
-from pysat.solvers import Solver
+A parent is a *link* of its child if it is among some fewest parents whose change would have changed
+the child.
+"""
 
-from propter.models.circuit import TRUE
-from propter.models.compiled import CompiledModel, Node, exactly_one, gate_clauses
+import math
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import product
+from typing import NamedTuple
 
-_EFFORT, _A_CONFLICTS_EFFORT = 6_000_000, 300  # in propagations
-_NOTHING = (0, "none", "nothing", "no", "off", "absent", "false")
+from propter.models.circuit import FALSE, TRUE
+from propter.models.compiled import CompiledModel, Node, run_gates
+
+_MOST_ROWS = 1024
 
 
-def has_happened(node: Node, state: int) -> bool:
-    value = node.values[state]
-    return (value.lower() if isinstance(value, str) else value) not in _NOTHING
+class Route(NamedTuple):
+    """The way on from a variable. Routes compare by these counts, and the least is best."""
+
+    gaps: int  # edges that are no links
+    absences: int  # variables on the way in which nothing happened
+    mediators: int  # variables on the way that are candidates in their own right
+    length: int
+    tie: tuple[str, int]
+    onward: int
+
+    @property
+    def is_unbroken(self) -> bool:
+        return not (self.gaps or self.absences)
 
 
-def linked_nodes(structure: CompiledModel) -> dict[int, set[int]]:
-    """Each node that an unbroken chain of happenings links to the effect, and its next links.
+def best_routes(model: CompiledModel, is_gate: Callable[[int], bool]) -> dict[int, Route]:
+    routes = {model.effect: Route(0, 0, 0, 0, ("", 0), model.effect)}
+    for index in reversed(model.relevant):
+        node = model.nodes[index]
+        rest = routes[index]
+        is_between = index != model.effect
+        links = _links(node, [model.nodes[parent] for parent in node.parents])
+        for parent, is_link in zip(node.parents, links, strict=True):
+            route = Route(
+                rest.gaps + (not is_link),
+                rest.absences + (is_between and node.is_absence),
+                rest.mediators + (is_between and not is_gate(index)),
+                rest.length + 1,
+                (node.spec.label or "", model.position[index]),
+                index,
+            )
+            routes[parent] = min(route, routes.get(parent, route))
+    return routes
 
-    A parent is a link if it happened and the equation's value rests on it: it is in a conjunction
-    that held, or in a disjunct that did. What was stopped, or never started, ends a chain.
+
+def chain_from(index: int, routes: dict[int, Route]) -> list[int]:
+    chain = [index]
+    while routes[chain[-1]].length:
+        chain.append(routes[chain[-1]].onward)
+    return chain
+
+
+def _links(node: Node, parents: Sequence[Node]) -> list[bool]:
+    if not parents:
+        return []
+    if math.prod(len(parent.values) for parent in parents) > _MOST_ROWS:
+        return _grounds(node, parents)
+    masks, changes = _grid(tuple((len(parent.values), parent.actual) for parent in parents))
+    bits = _run(node, parents, masks, everyone=2 ** len(changes) - 1)
+    stays = bits[node.says[node.actual]]
+    fewest: list[int] = []
+    for row, changed in enumerate(changes):
+        if not stays >> row & 1 and not any(known & changed == known for known in fewest):
+            fewest.append(changed)
+    return [any(known >> place & 1 for known in fewest) for place in range(len(parents))]
+
+
+@cache
+def _grid(shape: tuple[tuple[int, int], ...]) -> tuple[list[list[int]], list[int]]:
+    """Every setting of some (size, actual state) parents, those that change fewest first.
+
+    By parent and state, the rows that have it; and by row, the parents changed. Both are bits.
     """
-    nodes = structure.nodes
-    bits = structure.run(structure.blank(1), {})
-    links: dict[int, set[int]] = {structure.effect: set()}
-    for index in reversed(structure.relevant):
-        node = nodes[index]
-        if index not in links or node.is_root:
-            continue
-        grounds = {node.says[node.actual]}
-        for output, inputs in reversed(node.gates):
-            if output in grounds:
-                grounds.update(inputs)
-            elif -output in grounds:
-                grounds.update(-literal for literal in inputs if not bits[literal])
-        for parent in node.parents:
-            rests_on = any(each in grounds or -each in grounds for each in nodes[parent].holds)
-            if rests_on and has_happened(nodes[parent], nodes[parent].actual):
-                links.setdefault(parent, set()).add(index)
-    return links
+
+    def changed(row: tuple[int, ...]) -> int:
+        return sum((state != shape[place][1]) << place for place, state in enumerate(row))
+
+    rows = sorted(
+        product(*(range(size) for size, _ in shape)), key=lambda r: changed(r).bit_count()
+    )
+    masks = [[0] * size for size, _ in shape]
+    for number, row in enumerate(rows):
+        for place, state in enumerate(row):
+            masks[place][state] |= 1 << number
+    return masks, list(map(changed, rows))
 
 
-def deciding_roots(structure: CompiledModel) -> tuple[list[int], bool]:
-    """The roots that, for some values of the others, give the effect as they are and not otherwise.
+def _run(
+    node: Node, parents: Sequence[Node], masks: Sequence[Sequence[int]], everyone: int
+) -> dict[int, int]:
+    bits = {TRUE: everyone, FALSE: 0}
+    for parent, own in zip(parents, masks, strict=True):
+        for literal, mask in zip(parent.holds, own, strict=True):
+            bits[literal] = mask
+            bits[-literal] = everyone ^ mask
+    run_gates(node.gates, bits)
+    return bits
 
-    Two copies of the model agree on every root but one, and the effect holds in only the first.
-    Roots that the search has no effort left for are included, and the flag is then false.
-    """
-    nodes = structure.nodes
-    size = structure.size
-    clauses = [[TRUE]]
-    top = size
-    for node in (nodes[index] for index in structure.relevant):
-        one_state, top = exactly_one(node.holds, top)
-        clauses += [*one_state, *gate_clauses(node.gates)]
-        clauses += ([-says, holds] for says, holds in zip(node.says, node.holds, strict=False))
 
-    def twin(literal: int, offset: int = top) -> int:
-        return literal + offset if literal > 0 else literal - offset
-
-    effect = nodes[structure.effect].as_actual
-    clauses += [
-        *([twin(literal) for literal in clause] for clause in clauses),
-        [effect],
-        [-twin(effect)],
-    ]
-    roots = [index for index in structure.relevant[:-1] if nodes[index].is_root]
-    differs = {index: 2 * top + place for place, index in enumerate(roots, 1)}
-    for index, flag in differs.items():
-        clauses += ([flag, -holds, twin(holds)] for holds in nodes[index].holds)
-        clauses += ([-flag, nodes[index].as_actual], [-flag, -twin(nodes[index].as_actual)])
-    if not roots:
-        return [], True
-    clauses += exactly_one(list(differs.values()), 2 * top + len(roots))[0]
-    with Solver(name="glucose4", bootstrap_with=clauses) as solver:
-        verdicts = {}
-        for index in reversed(roots):
-            spent = solver.accum_stats()
-            left = _EFFORT - spent["propagations"] - _A_CONFLICTS_EFFORT * spent["conflicts"]
-            solver.conf_budget(max(left // _A_CONFLICTS_EFFORT // 4, 1))
-            verdicts[index] = solver.solve_limited([differs[index]]) if left > size else None
-    return [index for index in roots if verdicts[index] is not False], None not in verdicts.values()
+def _grounds(node: Node, parents: Sequence[Node]) -> list[bool]:
+    """For too many parents to try: a true AND rests on all its inputs, a false one on the false."""
+    masks = [[int(k == parent.actual) for k in range(len(parent.values))] for parent in parents]
+    bits = _run(node, parents, masks, everyone=1)
+    grounds = {node.says[node.actual]}
+    for output, inputs in reversed(node.gates):
+        if output in grounds:
+            grounds.update(inputs)
+        elif -output in grounds:
+            grounds.update(-literal for literal in inputs if not bits[literal])
+    return [any(own in grounds or -own in grounds for own in parent.holds) for parent in parents]

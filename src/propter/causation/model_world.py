@@ -1,186 +1,190 @@
-"""A causal model as a world. Its roots are the candidates."""
+"""A causal model as a world. It knows each aspect from its equations or tables."""
 
-import zlib
-from collections.abc import Collection
-from functools import lru_cache
+from collections.abc import Collection, Iterator
+from functools import cached_property
 
 import numpy as np
 
-from propter.causation.actual.but_for import failures
-from propter.causation.actual.halpern import parts_of_causes
-from propter.causation.chains import deciding_roots, has_happened, linked_nodes
-from propter.core.alternatives import Alternatives
-from propter.core.world import FEATURES, Draws, Runs, World
-from propter.language.english.clauses import Clause, Mention
-from propter.language.english.labels import read_label
-from propter.models.compiled import CompiledModel, Masks, Node
-from propter.models.sampling import draw_states, to_flags, to_mask
+from propter.causation.actual.sufficiency import sufficient_causes
+from propter.causation.chains import Route, best_routes, chain_from
+from propter.causation.inquiry import Inquiry
+from propter.core.candidates import Candidate
+from propter.core.findings import Basis, Finding
+from propter.core.outcomes import Outcome
+from propter.core.world import Draws, Runs, World
+from propter.models.interface import CausalModel
 
-_DOUBT_A_DEGREE = 0.1  # the chance, for each degree of noise, that a root is drawn anew
-_BACKGROUND = 0.95  # something so likely is a standing condition
-_EFFORT = 500_000
-
-
-def _clause(node: Node) -> Clause:
-    """That the variable is true or, if it is not Boolean, that it has its actual value."""
-    labelled = read_label(node.spec.label or "")
-    name = node.name if node.name[0].isupper() and len(node.name) < 3 else f'"{node.name}"'
-    if node.is_boolean:
-        return labelled or Clause(name)
-    is_noun = labelled and labelled == Clause(labelled.subject)
-    return Clause(labelled.subject if labelled and is_noun else name, f"be {node.value}")
+STANDING = 0.95  # a root that is so likely is a standing condition
+UNEXPECTED = 0.5  # an absence that is less likely is an event in its own right
 
 
 class ModelWorld(World):
-    """Removing a root gives it another value. Noise is doubt about the other roots.
+    """The candidates are the roots, and the variables in between that are more than gates.
 
-    A Boolean effect that is false counts as a miss, so what brought that about *prevented* it.
+    A Boolean effect that is false counts as a miss. `asked` is settled whatever its rank.
     """
 
-    def __init__(self, structure: CompiledModel) -> None:
-        self.structure = structure
-        self.name = structure.name
-        nodes = structure.nodes
-        effect = nodes[structure.effect]
-        order = sorted(range(len(nodes)), key=structure.position.__getitem__)
-        self.roots = {nodes[i].name: i for i in order if nodes[i].is_root and i != structure.effect}
-        self.candidates = tuple(self.roots)
-        self.target = effect.name
-        self.outcome_literal = effect.holds[1] if effect.is_boolean else effect.as_actual
-        self.effect = (
-            structure.outcome.clause(_clause(effect).subject)
-            if structure.outcome
-            else _clause(effect)
-        )
+    needs_checking = False
 
-        self.links = linked_nodes(structure)
-        asked = sorted(self.roots.values(), key=lambda index: index not in self.links)
-        parts = parts_of_causes(structure, asked, _EFFORT)[0]
-        self.acting = parts.intersection(self.links)
-        self.idle = {name for name, index in self.roots.items() if index not in parts}
-        self.novelties = [
-            literal
-            for node in (nodes[index] for index in structure.relevant[:-1])
-            for state, literal in enumerate(node.holds)
-            if not node.is_root and _is_new_event(node, state)
-        ]
-
-    def _other_states(self, index: int, draws: Draws) -> Masks:
-        node = self.structure.nodes[index]
-        everyone = 2 ** len(draws.samples) - 1
-        if len(node.values) == 2:
-            return [everyone * node.actual, everyone * (1 - node.actual)]
-        # Taking away something that happened means that it does not happen, where it can fail to.
-        if has_happened(node, node.actual) and (absent := _absent_state(node)) is not None:
-            return [everyone * (state == absent) for state in range(len(node.values))]
-        shares = (np.array(node.prior) + 1e-9) * (np.arange(len(node.values)) != node.actual)
-        if len(shares) < 2 or not draws.noise:
-            return [everyone * (state == int(shares.argmax())) for state in range(len(shares))]
-        rng = np.random.default_rng(
-            [draws.seed, draws.samples.start, zlib.crc32(node.name.encode())]
-        )
-        return draw_states(shares / shares.sum(), len(draws.samples), rng)
-
-    def _is_doubted(self, draws: Draws) -> bool:
-        """Doubt about only some roots could change the outcome by itself, so it is all or none."""
-        covers_all = draws.unsure is None or len(draws.unsure) >= len(self.roots)
-        return (
-            bool(draws.noise) and len(self.removed) == 1 and draws.need != "faithful" and covers_all
-        )
+    def __init__(self, model: CausalModel, seed: int = 0, asked: str | None = None) -> None:
+        self.model = model
+        self.name = model.name
+        self.asked = asked
+        self.inquiry = Inquiry(model, seed)
+        between = (index for index in model.upstream if not model.is_gate(index))
+        indices = sorted({*self.inquiry.roots, *between}, key=model.position.__getitem__)
+        self.candidates = tuple(model.names[index] for index in indices)
+        self.target = model.names[model.effect]
+        self._sufficiency: dict[bool, dict[int, bool | None]] = {}
 
     def run(self, draws: Draws) -> Runs:
-        structure = self.structure
-        count = len(draws.samples)
-        if draws.need == "faithful" and not self.idle.isdisjoint(draws.unsure or ()):
-            # What is no part of an actual cause could have sufficed only in some other way.
-            return Runs(np.zeros(count, bool), faithful=np.zeros(count, bool))
-        doubt = draws.noise * self._is_doubted(draws)
-        removed = (self.roots[name] for name in self.removed)
-        forced = {i: self._other_states(i, draws) for i in removed if i in structure.children}
-        unchanged = _doubted_run(structure, draws.samples, draws.seed * bool(doubt), doubt)
-        bits = structure.rerun(unchanged, forced)
-        novel = 0
-        for literal in self.novelties if draws.need == "faithful" else ():
-            novel |= bits[literal]
-        outcome = to_flags(bits[self.outcome_literal], count)
-        is_changed = any(self.roots[name] in self.acting for name in self.perturbed)
-        detail = np.column_stack([outcome, np.full(count, is_changed)]).astype(float)
-        return Runs(outcome, detail, ~to_flags(novel, count))
+        """Each removed variable takes its most usual other value. There is no noise."""
+        model = self.model
+        removed = (model.index[name] for name in self.removed)
+        forced = {index: state for index in removed for state in self._contrasts(index)[:1]}
+        as_actual = bool(model.equations.effect_holds(model.equations.run_once(forced)))
+        return Runs(np.full(len(draws.samples), as_actual == self._happened))
+
+    @property
+    def _happened(self) -> bool:
+        effect = self.model.nodes[self.model.effect]
+        return not effect.is_boolean or bool(effect.value)
 
     def settle(self) -> tuple[bool, Collection[str]]:
-        outcome, present = super().settle()
-        return outcome, [name for name in present if self.roots[name] in self.structure.children]
+        return super().settle() if self.removed else (self._happened, self.candidates)
 
-    def alternatives(self) -> Alternatives:
-        nodes = self.structure.nodes
-        (deciding, complete) = deciding_roots(self.structure)
-        needed = frozenset(nodes[index].name for index, _ in failures(self.structure, deciding))
-        return Alternatives(frozenset(nodes[index].name for index in deciding), complete, needed)
+    def _contrasts(self, index: int) -> list[int]:
+        usual = self.inquiry.usual(index)[0].tolist()
+        others = set(range(len(usual))) - {self.inquiry.beliefs[index].state}
+        return sorted(others, key=lambda k: (-round(usual[k], 12), _by_value(self.model, index, k)))
 
-    def causal_structure(self) -> CompiledModel:
-        return self.structure
+    def describe_candidate(self, name: str) -> Candidate:
+        index = self.model.index[name]
+        node = self.model.nodes[index]
+        is_effect = index == self.model.effect
+        state = node.actual if is_effect else self.inquiry.beliefs[index].state
+        return Candidate(
+            name,
+            node.values[state],
+            node.is_boolean,
+            contrasts=() if is_effect else tuple(node.values[k] for k in self._contrasts(index)),
+            normality=node.prior[state] if len(set(node.prior)) > 1 else None,
+            is_absence=state == node.default,
+            belief=None if is_effect else self.inquiry.beliefs[index].chance,
+            is_as_written=node.is_as_written,
+            label=node.spec.label,
+            negation=node.spec.negation,
+            agent=node.spec.agent,
+        )
 
-    def mention(self, candidate: str) -> Mention:
-        node = self.structure.nodes[self.roots[candidate]]
-        return Mention.of_event(_clause(node), happened=not node.is_boolean or bool(node.value))
+    def describe_outcome(self) -> Outcome:
+        is_formula = self.target not in self.model.equations.written_order
+        effect = self.describe_candidate(self.target)
+        return Outcome(effect, self._happened, self.model.outcome, is_formula)
+
+    @cached_property
+    def ranked(self) -> list[int]:
+        """The candidates in `rank`'s order, and then those that have no path to the effect."""
+        own = {self.model.index[name]: None for name in self.candidates}
+        tiers = self.inquiry.tiers
+        return [*(i for i in tiers if i in own), *(i for i in own if i not in tiers)]
+
+    @cached_property
+    def causes(self) -> dict[int, Finding]:
+        self.inquiry.dependences(self.ranked)  # all at once, so that the best are the exact ones
+        found = self.inquiry.causes(self.ranked)
+        asked = self.model.index.get(self.asked or "")
+        if asked in found and found[asked].verdict is None and self.model.is_certain:
+            found |= self.inquiry.causes([asked])
+        return found
+
+    @cached_property
+    def _routes(self) -> dict[int, Route]:
+        return best_routes(self.model.equations, self.model.is_gate)
+
+    def _is_productive(self, index: int) -> bool:
+        """It happened, or failed to against expectation, and each thing on its chain happened."""
+        node = self.model.nodes[index]
+        is_unexpected = node.is_root and node.prior[node.actual] < UNEXPECTED
+        return self._routes[index].is_unbroken and (is_unexpected or not node.is_absence)
 
     def _is_direct(self, index: int) -> bool:
-        """Its chain passes only through its own doings, as in `suzy` and then `suzy_hits`."""
-        nodes = self.structure.nodes
-        agent = _clause(self.structure.nodes[index]).subject
-        own = f"{nodes[index].name}_".lower()
-        reached = set[int]()
-        frontier = {index}
-        while frontier and self.structure.effect not in frontier:
-            reached |= frontier
-            frontier = {
-                later
-                for earlier in frontier
-                for later in self.links[earlier] - reached
-                if later == self.structure.effect
-                or nodes[later].name.lower().startswith(own)
-                or _clause(nodes[later]).subject.partition("'")[0] == agent
-            }
-        return bool(frontier)
+        is_deed = self._is_productive(index) and not self.model.nodes[index].is_absence
+        return is_deed and not self._routes[index].mediators
 
-    def feature(self, name: str, candidate: str) -> float:
-        index = self.roots[candidate]
-        node = self.structure.nodes[index]
-        if name == "moving":
-            return float(
-                node.prior[node.actual] < _BACKGROUND or not has_happened(node, node.actual)
-            )
-        if name in ("direct", "last"):
-            return float(index in self.acting and self._is_direct(index))
-        return FEATURES[name] * (index in self.acting)
+    def _is_sufficient(self, index: int, alone: bool) -> bool | None:
+        if alone not in self._sufficiency:
+            equations = self.model.equations
+            causes = [each for each in self.ranked if self.causes[each].verdict]
+            stopping = equations.stopping_states([] if alone else self.inquiry.roots)
+            needed = [root for root, states in stopping.items() if states]
+            self._sufficiency[alone] = sufficient_causes(equations, causes, needed)
+        return self._sufficiency[alone][index]
+
+    @cached_property
+    def _direct_verdicts(self) -> list[bool | None]:
+        direct = (i for i, own in self.causes.items() if own.verdict is not False)
+        return [self.causes[index].verdict for index in direct if self._is_direct(index)]
+
+    def _of_a_cause(self, aspect: str, index: int) -> bool | None:
+        """An aspect that nothing has unless it is part of an actual cause."""
+        if aspect in ("sufficient", "sufficient_loose", "sufficient_alone"):
+            return self._is_sufficient(index, alone=aspect == "sufficient_alone")
+        if aspect in ("how", "impact"):
+            return self._is_productive(index)
+        if aspect in ("direct", "last"):
+            return self._is_direct(index)
+        if aspect == "unique":
+            if not self._is_direct(index) or self._direct_verdicts.count(True) > 1:
+                return False
+            return None if None in self._direct_verdicts else True
+        return aspect == "difference"
+
+    def exact_aspect(self, aspect: str, candidate: str) -> Finding:
+        index = self.model.index[candidate]
+        cause = self.causes[index]
+        if aspect in ("whether", "robust"):
+            whether = self.inquiry.dependences([index])[index].whether
+            return Finding(aspect, whether.value, whether.basis, whether.error)
+        if aspect == "happened":
+            return Finding(aspect, float(self._happened))
+        if aspect == "moving":
+            node = self.model.nodes[index]
+            state = self.inquiry.beliefs[index].state
+            is_standing = node.is_root and node.prior[state] >= STANDING and state != node.default
+            return Finding(aspect, float(not is_standing))
+        if aspect in ("tendency", "concordance") or cause.verdict is False:
+            return Finding(aspect, 0.0)
+        holds = self._of_a_cause(aspect, index) if cause.verdict else None
+        return (
+            Finding.undecided(aspect)
+            if holds is None
+            else Finding(aspect, float(holds), cause.basis)
+        )
+
+    def findings(self, candidate: str) -> Iterator[Finding]:
+        """What is known of a candidate besides its aspects."""
+        model = self.model
+        index = model.index[candidate]
+        yield self.causes[index]
+        yield self.inquiry.pertinence.get(index) or Finding("pertinence", 0.0)
+        if model.is_certain:
+            stopping = self.inquiry.scorer.stopping.get(index, [])
+            values = (model.values[index][k] for k in self._contrasts(index) if k in stopping)
+            yield Finding("but_for", float(bool(stopping)), values=tuple(values))
+        if_so = self.inquiry.dependences([index])[index].whether_if_so
+        if if_so:
+            yield if_so
+        if self.causes[index].verdict is not False:
+            basis: Basis = "exact" if model.is_certain else "likeliest"
+            names = tuple(model.names[each] for each in chain_from(index, self._routes))
+            yield Finding("chain", float(self._is_productive(index)), basis, names=names)
 
 
-def _absent_state(node: Node) -> int | None:
-    return next((state for state in range(len(node.values)) if not has_happened(node, state)), None)
-
-
-def _is_new_event(node: Node, state: int) -> bool:
-    """More or less of a quantity is the same event, and another word is not."""
-    if state == node.actual or not has_happened(node, state):
-        return False
-    return isinstance(node.value, str) or not has_happened(node, node.actual)
-
-
-@lru_cache(maxsize=8)
-def _doubted_run(structure: CompiledModel, samples: range, seed: int, noise: float) -> list[int]:
-    """A run with some roots drawn anew from their priors, wherever the effect survives that.
-
-    So doubt alone never changes the outcome, and an irrelevant candidate scores exactly 0.
-    """
-    count = len(samples)
-    if not noise:
-        return structure.run(structure.blank(2**count - 1), {})
-    rng = np.random.default_rng([seed, samples.start])
-    drawn = {}
-    for index in structure.relevant:
-        if (node := structure.nodes[index]).is_root:
-            doubted = to_mask(rng.random(count) < _DOUBT_A_DEGREE * noise)
-            drawn[index] = [mask & doubted for mask in draw_states(node.prior, count, rng)]
-    survives = structure.effect_holds(structure.run(structure.blank(2**count - 1), drawn))
-    kept = {index: [mask & survives for mask in masks] for index, masks in drawn.items()}
-    return structure.run(structure.blank(2**count - 1), kept)
+def _by_value(model: CausalModel, index: int, state: int) -> float:
+    """Among equally usual numbers, the nearest to the actual one comes first."""
+    value = model.values[index][state]
+    actual = model.nodes[index].value
+    if isinstance(value, str) or isinstance(actual, str):
+        return state
+    return abs(value - actual) + (value > actual) * 1e-12

@@ -1,13 +1,91 @@
 """`rank`: which cause is most worth mentioning?"""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from propter._support.pairs import Pairs, as_list
-from propter.causation.lookup import indices_of
-from propter.causation.pertinence.ranking import Ranking, chosen_measures, rank_candidates, upstream
+from propter._io.results import ResultList, Row, format_rows
+from propter._support.arguments import Pairs, as_list, checked
+from propter._support.defaults import PLOTTED_FORMATS
+from propter._support.errors import choose
+from propter.causation.actual.halpern import parts_of_causes
+from propter.causation.pertinence.scoring import MEASURES, Scorer
+from propter.causation.pertinence.simplicity import expression, orderings
 from propter.causation.sources import WorldSource, load_causal
+from propter.core.candidates import State
+from propter.models.interface import CausalModel
+from propter.models.tables import standard_errors
+
+_MOST_EXPRESSIONS = 200
 
 
+@dataclass(frozen=True)
+class Ranked:
+    """`score` is the first measure's. `errors` are standard errors, where a network was sampled.
+
+    `terms` gives the drop in generation complexity as a multiple of each cost. `probability` is an
+    unobserved variable's chance of having had this value. `is_undecided` marks one that may or may
+    not be part of an actual cause.
+    """
+
+    candidate: str
+    value: State
+    label: str | None
+    score: float
+    scores: dict[str, float]
+    errors: dict[str, float]
+    terms: dict[str, int] | None
+    probability: float | None = None
+    is_undecided: bool = False
+
+
+@dataclass(frozen=True)
+class Ranking(ResultList[Ranked]):
+    """Best first. In each of `orderings`, the first drops as much or more for any costs."""
+
+    formats = PLOTTED_FORMATS
+
+    measures: tuple[str, ...]
+    orderings: tuple[tuple[str, str], ...]
+    notes: tuple[str, ...]
+
+    def rows(self) -> list[Row]:
+        several = len(self.measures) > 1
+        has_unobserved = any(each.probability is not None for each in self)
+        has_undecided = any(each.is_undecided for each in self)
+        rows = []
+        for each in self:
+            row: Row = {"candidate": each.candidate, "value": str(each.value), "score": each.score}
+            row |= each.scores if several else {}
+            row |= {f"{name if several else 'score'}_se": own for name, own in each.errors.items()}
+            if has_unobserved:
+                row["observed"] = each.probability is None
+                row["probability"] = 1.0 if each.probability is None else each.probability
+            if has_undecided:
+                row["is_cause"] = None if each.is_undecided else True
+            if each.terms is not None:
+                row["expression"] = expression(each.terms)
+            if each.label:
+                row["label"] = each.label
+            rows.append(row)
+        return rows
+
+    def __str__(self) -> str:
+        hidden = ("score", "expression", "label") if len(self.measures) > 1 else ()
+        rows = [{key: row[key] for key in row if key not in hidden} for row in self.rows()]
+        for row in rows:
+            if "is_cause" in row:
+                row["is_cause"] = "yes" if row["is_cause"] else "undecided"
+        lines = [
+            format_rows(rows) or "The effect has no actual cause. See its ancestors with --all."
+        ]
+        if self.orderings and len(self.measures) == 1:
+            pairs = ", ".join(f"{more} >= {less}" for more, less in self.orderings)
+            lines.append(f"For any costs: {pairs}.")
+        return "\n".join([*lines, *self.notes])
+
+
+@checked
 def rank(
     model: WorldSource,
     *,
@@ -20,17 +98,112 @@ def rank(
     scene: str | None = None,
     seed: int = 0,
 ) -> Ranking:
-    """Rank the parts of actual causes, or all ancestors, or the named candidates.
+    """Rank the parts of actual causes by how much they are worth mentioning.
 
-    `measure` may be several, or "all". `interventional` applies to the probabilistic ones.
+    Parameters
+    ----------
+    model
+        A causal model or network, a scene or a `World`: a file, a bundled name or an object.
+    effect, evidence, scene
+        As for `load_model`.
+    measure
+        One or several of the measures of pertinence, or "all". The first sets the order.
+    candidate
+        Rank just these variables, causes or not.
+    all_ancestors
+        Rank every ancestor. A network that leaves open what happened always does.
+    interventional
+        Use P(E | do C) in place of P(E | C).
+    seed
+        For a model that is too wide for exact inference.
 
+    Returns
+    -------
+    Ranking
+        A sequence of `Ranked`, best first.
+
+    Examples
+    --------
     >>> [each.candidate for each in rank("oxygen")]
     ['match', 'oxygen']
     """
     measures = chosen_measures(measure)
     loaded = load_causal(model, scene, effect, evidence)
-    named = indices_of(loaded, "--candidate", as_list(candidate))
-    only_causes = not (named or all_ancestors)
-    return rank_candidates(
-        loaded, named or upstream(loaded), measures, interventional, seed, only_causes
-    )
+    named = loaded.indices_of("`candidate=`", as_list(candidate))
+    if not (named or loaded.upstream):
+        return Ranking((), measures, (), ())
+    scorer = Scorer(loaded, named or loaded.upstream, interventional, seed)
+    ranked = _scored(scorer, measures)
+    if not (named or all_ancestors) and loaded.is_certain:
+        ranked = _only_causes(loaded, ranked)
+
+    notes = _doubts(ranked)
+    pairs: list[tuple[str, str]] = []
+    if ranked and ranked[0].terms is not None:
+        if scorer.simplicity[0].had_choice:
+            notes.append(
+                "There are several derivations, so the expressions hold only for these costs."
+            )
+        else:
+            pairs = orderings({each.candidate: each.terms or {} for each in ranked})
+    return Ranking(tuple(ranked), measures, tuple(pairs), tuple(notes))
+
+
+def chosen_measures(measure: str | Iterable[str]) -> tuple[str, ...]:
+    names = [choose("measure", name, ("all", *MEASURES)) for name in as_list(measure)]
+    return MEASURES if "all" in names else tuple(dict.fromkeys(names)) or ("default",)
+
+
+def _scored(scorer: Scorer, measures: Sequence[str]) -> list[Ranked]:
+    model = scorer.model
+    scores = {}
+    errors = {}
+    for measure in measures:
+        replicates = scorer.scores(measure)
+        scores[measure] = replicates[0].tolist()
+        spread = standard_errors(replicates)
+        if spread is not None:
+            errors[measure] = spread.tolist()
+    terms: Sequence[dict[str, int] | None] = [None] * len(scorer.candidates)
+    if "simplicity" in measures and len(scorer.candidates) <= _MOST_EXPRESSIONS:
+        simplicity, drops = scorer.simplicity
+        terms = [simplicity.terms(drop) for drop in drops]
+
+    ranked = {}
+    for column, (index, belief) in enumerate(scorer.beliefs.items()):
+        ranked[index] = Ranked(
+            model.names[index],
+            model.values[index][belief.state],
+            model.specs[index].label,
+            scores[measures[0]][column],
+            {measure: own[column] for measure, own in scores.items()},
+            {measure: own[column] for measure, own in errors.items()},
+            terms[column],
+            belief.chance,
+        )
+    return [ranked[index] for index in scorer.tiers(measures[0], scores[measures[0]])]
+
+
+def _only_causes(model: CausalModel, ranked: list[Ranked]) -> list[Ranked]:
+    """The best are settled first, in case the search cannot settle all."""
+    by_index = {model.index[each.candidate]: each for each in ranked}
+    settled = parts_of_causes(model.equations, list(by_index))
+    return [
+        replace(each, is_undecided=index not in settled)
+        for index, each in by_index.items()
+        if index not in settled or settled[index]
+    ]
+
+
+def _doubts(ranked: Sequence[Ranked]) -> list[str]:
+    notes = []
+    if any(each.errors for each in ranked):
+        notes.append("The network is too wide for exact inference, so it was sampled.")
+        if any(math.isnan(each.score) for each in ranked):
+            notes.append("A score is undecided where the sample saw no such case.")
+    if any(each.probability is not None for each in ranked):
+        notes.append("An unobserved variable has the value shown with the probability shown.")
+    undecided = sum(each.is_undecided for each in ranked)
+    if undecided:
+        notes.append(f"The search could not tell if {undecided:,} of these are parts of causes.")
+    return notes

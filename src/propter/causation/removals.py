@@ -1,63 +1,93 @@
-"""The causal model that a world's removals define: one root for each candidate's being there."""
+"""The causal model that a world's removals define: one root for each candidate's being there.
 
-from collections.abc import Mapping, Sequence
+A candidate that took no part, such as a preempted backup, acts through a gate that opens only once
+something else is removed. So its not acting can be held as it was, and it is no part of a cause.
+"""
+
 from functools import cache
 
 from propter.core import alternatives
-from propter.core.alternatives import Removal, Settle
+from propter.core.alternatives import Removal
+from propter.core.world import World
 from propter.models.circuit import FALSE, TRUE, Circuit
 from propter.models.compiled import CompiledModel, Node
+from propter.models.equation_model import EquationModel
 from propter.models.model import Variable
 
-_USUAL_PRIOR = 0.5
+USUAL_PRIOR = 0.5
+_NO_WORDS = Variable()
 
 
 class _TooMany(Exception):
     pass
 
 
-def removal_structure(
-    name: str, candidates: Sequence[str], priors: Mapping[str, float], settle: Settle
-) -> CompiledModel | None:
-    """The effect is a decision tree over the candidates that take part. None if it is too large."""
-    circuit = Circuit()
-    nodes = list[Node]()
-    settle = cache(settle)
-    for candidate in candidates:
-        prior = priors.get(candidate, _USUAL_PRIOR)
-        holds = circuit.new_variable(2)
-        nodes.append(Node(candidate, (0, 1), holds, Variable(), actual=1, prior=(1 - prior, prior)))
-    index = {candidate: place for place, candidate in enumerate(candidates)}
-    leaves = 0
+class _Builder:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.circuit = Circuit()
+        self.nodes: list[Node] = []
+        self.leaves = 0
+        self.acts: dict[str, int] = {}  # by candidate, the literal that says that it takes part
+        self.branch = cache(self._branch)
+        self.idle = world.idle_candidates()
+        for name in world.candidates:
+            prior = world.priors.get(name, USUAL_PRIOR)
+            root = Node(name, (0, 1), self.circuit.new_variable(2), _NO_WORDS, actual=1, default=0)
+            root.prior = (1 - prior, prior)
+            self.nodes.append(root)
+            self.acts[name] = root.holds[1]
 
-    @cache
-    def branch(candidate: str, if_there: int, if_not: int) -> int:
-        there = nodes[index[candidate]].holds[1]
-        return circuit.any_of([circuit.all_of([there, if_there]), circuit.all_of([-there, if_not])])
+    def add(self, name: str, literal: int, actual: bool) -> Node:
+        while any(node.name == name for node in self.nodes):
+            name += "'"
+        node = Node(name, (0, 1), self.circuit.new_variable(2), _NO_WORDS, default=0)
+        node.says = (-literal, literal)
+        node.gates = self.circuit.take_gates([literal])
+        node.actual = int(actual)
+        used = {abs(each) for _, inputs in node.gates for each in inputs} | {abs(literal)}
+        node.parents = tuple(i for i, other in enumerate(self.nodes) if other.holds[1] in used)
+        self.nodes.append(node)
+        return node
 
-    def tree(removed: Removal, kept: Removal) -> int:
-        nonlocal leaves
-        outcome, involved = settle(removed)
-        if (candidate := next((each for each in involved if each not in kept), None)) is None:
-            if (leaves := leaves + 1) > alternatives.MOST_RUNS:
+    def gate(self, name: str) -> None:
+        active = [literal for other, literal in self.acts.items() if other not in self.idle]
+        opens = self.circuit.all_of([self.acts[name], -self.circuit.all_of(active)])
+        self.acts[name] = self.add(f"{name} acts", opens, actual=False).holds[1]
+
+    def _branch(self, candidate: str, if_there: int, if_not: int) -> int:
+        there = self.acts[candidate]
+        both = [self.circuit.all_of([there, if_there]), self.circuit.all_of([-there, if_not])]
+        return self.circuit.any_of(both)
+
+    def tree(self, removed: Removal, kept: Removal) -> int:
+        """The outcome, as a decision tree over the candidates that take part."""
+        outcome, involved = self.world.settle_without(removed)
+        candidate = next((name for name in involved if name not in kept), None)
+        if candidate is None:
+            self.leaves += 1
+            if self.leaves > alternatives.MOST_RUNS:
                 raise _TooMany
             return TRUE if outcome else FALSE
-        if_there = tree(removed, kept | {candidate})
-        if_not = tree(removed | {candidate}, kept)
-        return if_there if if_there == if_not else branch(candidate, if_there, if_not)
+        if_there = self.tree(removed, kept | {candidate})
+        if_not = self.tree(removed | {candidate}, kept)
+        return if_there if if_there == if_not else self.branch(candidate, if_there, if_not)
 
+
+def removal_model(world: World) -> EquationModel | None:
+    """None if too many candidates interact to try every removal."""
+    happened, involved = world.settle()
+    if 2 ** len(involved) > alternatives.MOST_RUNS:
+        return None
+    builder = _Builder(world)
+    for name in world.candidates:
+        if name in builder.idle:
+            builder.gate(name)
     try:
-        happens = tree(frozenset(), frozenset())
+        effect = builder.add("outcome", builder.tree(frozenset(), frozenset()), happened)
     except _TooMany:
         return None
-    gates = circuit.take_gates([happens])
-    used = {abs(literal) for _, inputs in gates for literal in inputs} | {abs(happens)}
-    effect = Node(
-        "outcome" + "'" * ("outcome" in index), (0, 1), circuit.new_variable(2), Variable()
-    )
-    effect.parents = tuple(place for place, node in enumerate(nodes) if node.holds[1] in used)
-    effect.says = (-happens, happens)
-    effect.gates = gates
-    effect.actual = int(settle(frozenset())[0])
-    order = [*candidates, effect.name]
-    return CompiledModel(name, [*nodes, effect], circuit.size, len(nodes), written_order=order)
+    nodes = builder.nodes
+    order = [node.name for node in nodes]
+    compiled = CompiledModel(nodes, builder.circuit.size, nodes.index(effect), written_order=order)
+    return EquationModel(world.name, compiled)

@@ -1,38 +1,27 @@
 """From whatever the user has to worlds, or to one causal model. Only scenes load the engine."""
 
-import os
-from collections.abc import Iterable
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from pydantic import BaseModel
 
 from propter._io.bundled import FOLDERS
-from propter._io.documents.entries import entries_in, open_source
+from propter._io.documents.entries import entries_in, kind_of, require_kind
 from propter._io.documents.tree import Document
+from propter._io.files import Location
 from propter._support import progress
-from propter._support.errors import InputError, choose
-from propter._support.pairs import Pairs, as_list
+from propter._support.arguments import Pairs
+from propter._support.errors import InputError, pick, quoted
+from propter.causation.model_world import ModelWorld
+from propter.causation.removals import removal_model
+from propter.core.checking import CheckedWorld
 from propter.core.world import World
-from propter.models.reading import (
-    Loaded,
-    is_loaded,
-    is_model,
-    load_models,
-    models_in,
-    network_format,
-    one_of,
-)
+from propter.models.interface import CausalModel
+from propter.models.reading import models_in, only_one, open_models
 
-if TYPE_CHECKING:
-    from propter.models.reading import ModelSource
-    from propter.physics.reading import SceneSource
-    from propter.physics.world import SceneWorld
-
-WorldSource: TypeAlias = "SceneSource | ModelSource | World | Iterable[World]"
-SceneNames: TypeAlias = str | Iterable[str] | None
-
-
-def is_scene(world: World) -> "TypeGuard[SceneWorld]":
-    return hasattr(world, "layout")
+WorldSource = Location | BaseModel | CausalModel | World | Mapping[str, Any] | Iterable[Any]
+"""A file, a bundled name, or scenes, models or worlds in memory."""
+SceneNames = str | Iterable[str] | None
 
 
 def _scene_worlds(document: Document, scene: SceneNames) -> list[World]:
@@ -40,7 +29,7 @@ def _scene_worlds(document: Document, scene: SceneNames) -> list[World]:
     from propter.physics.world import SceneWorld
 
     scenes = scenes_in(document, scene)
-    worlds = list[World]()
+    worlds: list[World] = []
     with progress.task("Simulating scenes", len(scenes)) as task:
         for each in scenes:
             worlds.append(SceneWorld(each))
@@ -48,51 +37,51 @@ def _scene_worlds(document: Document, scene: SceneNames) -> list[World]:
     return worlds
 
 
+def _own_worlds(entries: list[Any], scene: SceneNames) -> list[World]:
+    for entry in entries:
+        if not isinstance(entry, World):
+            raise InputError(f"{quoted(entry)} is in a list of worlds, and is none. Remove it.")
+    if scene is not None:
+        entries = pick({str(world.name): world for world in entries}, scene, "world")
+    return [CheckedWorld(world) if world.needs_checking else world for world in entries]
+
+
 def _load(source: Any, scene: SceneNames, effect: str | None, evidence: Pairs) -> list[Any]:
-    """Worlds, or else models."""
-    found: list[Any]
-    if is_loaded(source) or (
-        isinstance(source, str | os.PathLike) and network_format(Path(source))
-    ):
-        found = load_models(source, effect, evidence)
-    else:
-        source = [source] if isinstance(source, World) else source
-        document = open_source(source, "example", FOLDERS["model"], FOLDERS["scene"])
-        listed = (entries_in(Document("", document.content), kind) for kind in ("model", "scene"))
-        entries = [entry for own in listed for _, entry, _ in own]
-        if any(map(is_model, entries)):
-            found = models_in(document, effect, evidence)
-        elif effect or evidence:
-            raise InputError(
-                "--effect and --evidence are for causal models. A scene has its target."
-            )
-        elif entries and all(isinstance(entry, World) for entry in entries):
-            found = document.content
-        else:
-            return _scene_worlds(document, scene)
-    by_name = {each.name: each for each in found}
-    return [by_name[choose("entry", str(n), by_name)] for n in as_list(scene)] if scene else found
+    """Worlds, or else causal models."""
+    if isinstance(source, type) and issubclass(source, World):
+        raise InputError(f"{source.__name__} is a class. Pass an instance: {source.__name__}().")
+    source = [source] if isinstance(source, World) else source
+    document = open_models(source, "scene or model", FOLDERS["model"], FOLDERS["scene"])
+    require_kind(document, "scene", "model")
+    listed = (entries_in(Document("", document.content), kind) for kind in ("model", "scene"))
+    entries = [entry for own in listed for _, entry, _ in own]
+    if any(isinstance(entry, CausalModel) or kind_of(entry) == "model" for entry in entries):
+        return list(models_in(document, effect, evidence, scene).values())
+    if effect is not None or evidence:
+        raise InputError("`effect=` and `evidence=` are for causal models. A scene has its target.")
+    if any(isinstance(entry, World) for entry in entries):
+        return _own_worlds(document.content, scene)
+    return _scene_worlds(document, scene)
 
 
 def load_worlds(
-    source: WorldSource, scene: SceneNames = None, effect: str | None = None, evidence: Pairs = ()
+    source: WorldSource,
+    scene: SceneNames = None,
+    effect: str | None = None,
+    evidence: Pairs = (),
+    seed: int = 0,
+    asked: str | None = None,
 ) -> list[World]:
-    """From a file of scenes or models, a network, a bundled name, or objects in memory."""
     found = _load(source, scene, effect, evidence)
-    if isinstance(found[0], World):
-        return found
-    from propter.causation.lookup import as_structure
-    from propter.causation.model_world import ModelWorld
-
-    return [ModelWorld(as_structure(model)) for model in found]
+    return [each if isinstance(each, World) else ModelWorld(each, seed, asked) for each in found]
 
 
 def load_causal(
     source: WorldSource, scene: str | None, effect: str | None, evidence: Pairs
-) -> Loaded:
+) -> CausalModel:
     """One model. For any other world, the model that its removals define."""
-    found = one_of({each.name: each for each in _load(source, scene, effect, evidence)}, None)
-    model: Loaded | None = found.causal_structure() if isinstance(found, World) else found
+    found = only_one(_load(source, scene, effect, evidence))
+    model: CausalModel | None = removal_model(found) if isinstance(found, World) else found
     if model is None:
         raise InputError(
             f"In {found.name}, too many candidates interact to try every removal. "

@@ -26,6 +26,9 @@ def explain(
     candidate: Annotated[
         str | None, Parameter(help="Say why this is, or is not, the answer.")
     ] = None,
+    all_candidates: Annotated[
+        bool, Parameter(name="--all", help="Print every candidate, with all its reasons.")
+    ] = False,
     effect: Effect = None,
     evidence: Evidence = (),
     scene: SceneNames = None,
@@ -44,6 +47,7 @@ def explain(
             scenes,
             speaker=speaker,
             candidate=candidate,
+            all_candidates=all_candidates,
             effect=effect,
             evidence=evidence,
             scene=scene,

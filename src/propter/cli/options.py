@@ -11,6 +11,7 @@ from cyclopts import Parameter
 from propter._io.files import check_output
 from propter._io.results import Result
 from propter._support.defaults import TABLE_FORMATS
+from propter._support.errors import InputError
 from propter.cli.printing import say
 from propter.cli.watching import showing_progress
 
@@ -42,6 +43,8 @@ class Output:
     plot: Annotated[str | None, Parameter(help="Which plot a picture shows, such as bars.")] = None
 
     def compute(self, work: Callable[[], Shown], formats: Collection[str]) -> Shown:
+        if self.plot and not self.output:
+            raise InputError("`plot=` picks a picture to write. Name one with -o.")
         if self.output:
             check_output(self.output, formats, self.force)  # before the work, not after it
         with showing_progress():

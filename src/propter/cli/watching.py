@@ -41,7 +41,8 @@ def _animate(finished: threading.Event) -> None:
         shown = None
         bar = display.add_task("")
         while not finished.wait(0.1):
-            if (task := _slow_task()) is None:
+            task = _slow_task()
+            if task is None:
                 continue
             if task is not shown:
                 display.remove_task(bar)

@@ -1,1 +1,1 @@
-"""What made a difference: the aspects of causation, over any world."""
+"""Candidates, outcomes, worlds, findings and answers: what every other part speaks in."""

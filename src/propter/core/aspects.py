@@ -1,4 +1,4 @@
-"""The aspects of causation (Beller et al. 2020; Gerstenberg et al. 2021), each defined once."""
+"""The Monte Carlo default of each aspect (Beller et al. 2020; Gerstenberg et al. 2021)."""
 
 import zlib
 from collections.abc import Callable, Hashable, Iterable
@@ -23,7 +23,7 @@ Values = NDArray[Any]
 
 
 @dataclass(frozen=True)
-class Facts:
+class Baseline:
     """What is known of a world before any noisy sample."""
 
     world: World
@@ -32,13 +32,22 @@ class Facts:
     alternatives: Alternatives
 
     @classmethod
-    def of(cls, world: World) -> "Facts":
+    def of(cls, world: World) -> "Baseline":
         actual = world.run(Draws(range(1), need="detail"))
-        return cls(world, bool(actual.outcome[0]), actual.detail, world.alternatives())
+        outcome = bool(actual.outcome[0])
+        return cls(world, outcome, actual.detail, world.alternatives())
 
     def rivals(self, candidate: str) -> frozenset[str]:
-        names, _, shared = self.alternatives
-        return (names if candidate in shared else names - shared) - {candidate}
+        """The other causes. Where the search was cut short, any other candidate may be one."""
+        found = self.alternatives
+        return (found.names if found.complete else frozenset(self.world.candidates)) - {candidate}
+
+
+def differs(detail: NDArray[np.float64], actual: NDArray[np.float64]) -> Values:
+    """By sample, whether things end otherwise. NaN, as for a time that never came, equals NaN."""
+    with np.errstate(invalid="ignore"):
+        moved = (np.abs(detail - actual) > _SAME_ENDING) | (np.isnan(detail) != np.isnan(actual))
+    return np.asarray(moved.reshape(len(detail), -1).any(axis=1))
 
 
 def stream_seed(seed: int, stream: int = 0) -> int:
@@ -48,9 +57,9 @@ def stream_seed(seed: int, stream: int = 0) -> int:
 class Sampler:
     """One block of samples of a world. A counterfactual that recurs is run once."""
 
-    def __init__(self, facts: Facts, samples: range, seed: int, noise: float) -> None:
-        self.facts = facts
-        self.world = facts.world
+    def __init__(self, baseline: Baseline, samples: range, seed: int, noise: float) -> None:
+        self.baseline = baseline
+        self.world = baseline.world
         self.samples = samples
         self.seed = seed
         self.noise = noise
@@ -83,13 +92,12 @@ class Sampler:
         return self._runs[key]
 
     def as_actual(self, runs: Runs) -> Values:
-        return np.asarray(np.asarray(runs.outcome, bool) == self.facts.outcome)
+        return np.asarray(runs.outcome == self.baseline.outcome)
 
     def ends_elsewhere(self, runs: Runs) -> Values:
-        if runs.detail is None or self.facts.detail is None:
+        if runs.detail is None or self.baseline.detail is None:
             return ~self.as_actual(runs)
-        moved = np.abs(np.asarray(runs.detail) - self.facts.detail) > _SAME_ENDING
-        return np.asarray(moved.reshape(len(self.samples), -1).any(axis=1))
+        return differs(runs.detail, self.baseline.detail)
 
     def others(self, candidate: str) -> frozenset[str]:
         return self.everything - {candidate, self.world.target}
@@ -116,6 +124,8 @@ def _suffices_without(
     counts = sampler.as_actual(alone)
     if tolerance is not None and alone.faithful is not None:
         counts = counts & alone.faithful
+    elif tolerance is not None and candidate in sampler.world.idle_candidates():
+        counts = np.zeros_like(counts)  # whatever it would do here, it did not actually do
     if not counts.any():
         return counts
     return counts & ~sampler.as_actual(sampler.run(rivals | {candidate}, unsure=[target]))
@@ -123,12 +133,12 @@ def _suffices_without(
 
 def sufficient(sampler: Sampler, candidate: str) -> Values:
     """Without the alternatives, the candidate makes the difference, by events that happened."""
-    return _suffices_without(sampler, candidate, sampler.facts.rivals(candidate), tolerance=0)
+    return _suffices_without(sampler, candidate, sampler.baseline.rivals(candidate), tolerance=0)
 
 
 def sufficient_loose(sampler: Sampler, candidate: str) -> Values:
     """The same, where an event may come a moment earlier or later than it did."""
-    return _suffices_without(sampler, candidate, sampler.facts.rivals(candidate), LOOSE_STEPS)
+    return _suffices_without(sampler, candidate, sampler.baseline.rivals(candidate), LOOSE_STEPS)
 
 
 def sufficient_alone(sampler: Sampler, candidate: str) -> Values:
@@ -150,19 +160,19 @@ def robust(sampler: Sampler, candidate: str) -> Values:
     return np.asarray(sampler.as_actual(present) & ~sampler.as_actual(absent))
 
 
-def happened(facts: Facts, candidate: str) -> float:
+def happened(baseline: Baseline, candidate: str) -> float:
     """The outcome came about."""
-    return facts.outcome
+    return baseline.outcome
 
 
-def unique(facts: Facts, candidate: str) -> float:
+def unique(baseline: Baseline, candidate: str) -> float:
     """The candidate acts directly on the target, and no alternative does."""
-    direct = partial(facts.world.feature, "direct")
-    return direct(candidate) and not any(map(direct, facts.rivals(candidate)))
+    direct = partial(baseline.world.feature, "direct")
+    return direct(candidate) and not any(map(direct, baseline.rivals(candidate)))
 
 
-def _feature(name: str, facts: Facts, candidate: str) -> float:
-    return facts.world.feature(name, candidate)
+def _feature(name: str, baseline: Baseline, candidate: str) -> float:
+    return baseline.world.feature(name, candidate)
 
 
 Sampled = Callable[[Sampler, str], Values]
@@ -171,10 +181,10 @@ NOISY: dict[str, Sampled] = {
     for each in (whether, sufficient, sufficient_loose, sufficient_alone, difference, robust)
 }
 NUDGED: dict[str, Sampled] = {"how": how}
-EXACT: dict[str, Callable[[Facts, str], float]] = {
+OBSERVED: dict[str, Callable[[Baseline, str], float]] = {
     **{name: partial(_feature, name) for name in FEATURES},
     "unique": unique,
     "happened": happened,
 }
 CORE = ("whether", "how", "sufficient", "moving")
-ASPECTS = tuple(dict.fromkeys([*CORE, *NUDGED, *NOISY, *EXACT]))
+ASPECTS = tuple(dict.fromkeys([*CORE, *NUDGED, *NOISY, *OBSERVED]))

@@ -1,19 +1,18 @@
-"""What a world must do for its causes to be measured: run, remove and perturb."""
+"""A world: it reruns what happened under an intervention."""
 
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Self
+from typing import ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from propter._support.errors import InputError
-from propter.causation.removals import removal_structure
 from propter.core.alternatives import Alternatives, Removal, search_alternatives
-from propter.language.english.clauses import Clause, Mention
-from propter.models.compiled import CompiledModel
+from propter.core.candidates import Candidate
+from propter.core.findings import Finding
+from propter.core.outcomes import Clause, Outcome
 
 # What a world may know of a candidate's actual part, and what is assumed where it does not.
 FEATURES = {
@@ -62,7 +61,18 @@ class World(ABC):
     """Something that happened, and that can be run again with changes.
 
     A subclass sets `candidates` and implements `run`, which honours `removed` and `perturbed`.
-    It may set `effect`, to word the outcome, and `priors`, each candidate's chance of being there.
+    Every aspect then has a Monte Carlo default, which `exact_aspect` may replace.
+
+    Attributes
+    ----------
+    candidates
+        The names of what could have been otherwise.
+    effect
+        The words for the outcome.
+    priors
+        Each candidate's chance of being there; .5 by default.
+    removed, perturbed
+        The intervention that `run` is to honour.
     """
 
     name: str = "world"
@@ -72,6 +82,7 @@ class World(ABC):
     priors: Mapping[str, float] = {}
     removed: frozenset[str] = frozenset()
     perturbed: Mapping[str, float] = {}
+    needs_checking: ClassVar[bool] = True  # propter's own worlds are tested instead
 
     @abstractmethod
     def run(self, draws: Draws) -> Runs:
@@ -88,35 +99,43 @@ class World(ABC):
         changed.perturbed = {**self.perturbed, **dict.fromkeys(names, size)}
         return changed
 
-    def settle(self) -> tuple[bool, Collection[str]]:
-        """The outcome without noise, and the candidates whose removal could change anything."""
-        present = [name for name in self.candidates if name not in self.removed]
-        return bool(self.run(Draws(range(1))).outcome[0]), present
-
-    def alternatives(self) -> Alternatives:
-        """The candidates that, under some set of removals, bring the actual outcome about."""
-        return search_alternatives(self.candidates, self._settle_without)
-
-    def causal_structure(self) -> CompiledModel | None:
-        """The causal model that removals define. None if there are too many to try."""
-        return removal_structure(self.name, self.candidates, self.priors, self._settle_without)
-
-    def _settle_without(self, names: Removal) -> tuple[bool, Collection[str]]:
-        return self.remove(*names).settle()
-
-    def mention(self, candidate: str) -> Mention:
-        """How sentences speak of a candidate."""
-        return Mention.of_thing(candidate)
+    def exact_aspect(self, aspect: str, candidate: str) -> Finding | None:
+        """An aspect that this world knows without sampling. None leaves it to the default."""
+        return None
 
     def feature(self, name: str, candidate: str) -> float:
         """One of `FEATURES`, from 0 to 1."""
         return FEATURES[name]
 
+    def settle(self) -> tuple[bool, Collection[str]]:
+        """The outcome without noise, and the candidates whose removal could change anything."""
+        present = [name for name in self.candidates if name not in self.removed]
+        return bool(self.run(Draws(range(1))).outcome[0]), present
 
-def usual_candidate(world: str, candidates: Sequence[str]) -> str:
-    """The candidate meant when none is named: A, as in the lab's studies, or the only one."""
-    if len(candidates) != 1 and "A" not in candidates:
-        raise InputError(
-            f"scene {world} has {len(candidates)} candidates. Say which is meant with --candidate."
-        )
-    return "A" if "A" in candidates else candidates[0]
+    def settle_without(self, names: Removal) -> tuple[bool, Collection[str]]:
+        return self.remove(*names).settle()
+
+    def alternatives(self) -> Alternatives:
+        """The candidates that, under some set of removals, bring the actual outcome about."""
+        return search_alternatives(self.candidates, self.settle_without)
+
+    def leaves_trace(self, name: str) -> bool | None:
+        """Whether what happened would have gone at all otherwise without it. None if unseen."""
+        return None
+
+    def idle_candidates(self) -> frozenset[str]:
+        """Those that took no part in what happened, such as a preempted backup.
+
+        They leave no trace, and not just because they hide behind one another.
+        """
+        traces = {name: self.leaves_trace(name) for name in self.candidates}
+        traceless = [name for name, trace in traces.items() if not trace]
+        hiding = search_alternatives(traceless, self.settle_without)
+        is_known = hiding.complete or None not in traces.values()
+        return frozenset(traceless) - hiding.names if is_known else frozenset()
+
+    def describe_candidate(self, name: str) -> Candidate:
+        return Candidate(name, label=name, normality=self.priors.get(name))
+
+    def describe_outcome(self) -> Outcome:
+        return Outcome(Candidate(self.target), self.settle()[0], self.effect)

@@ -1,1 +1,1 @@
-"""From a world to its aspects, its ranked causes and their sentences."""
+"""From findings to an answer: the policy of what to mention, and the commands that ask."""

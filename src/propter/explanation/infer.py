@@ -8,11 +8,13 @@ import numpy as np
 from propter._io.files import Location
 from propter._io.results import ResultList, Row, format_rows
 from propter._support import defaults
+from propter._support.arguments import checked
 from propter._support.errors import InputError, choose, require_between
 from propter._support.workers import Workers
 from propter.causation.sources import WorldSource, load_worlds
+from propter.core.candidates import usual_candidate
 from propter.core.measuring import measure, require_candidates
-from propter.core.world import World, usual_candidate
+from propter.core.world import World
 from propter.explanation.speakers import ready_speaker, settings_for
 from propter.language.speaker import Speaker
 from propter.language.spellings import Words
@@ -50,6 +52,7 @@ def word_likelihoods(
     return speaker.imagined(np.array(rows))
 
 
+@checked
 def infer(
     word: str,
     scenes: WorldSource,
@@ -64,22 +67,40 @@ def infer(
 ) -> Beliefs:
     """The probability of each scene, given the word that a speaker used of the candidate.
 
-    `prior` weighs scenes by name, against 1 for the others. A scene that lacks the candidate
-    has probability 0.
+    Parameters
+    ----------
+    word
+        What the speaker said.
+    scenes, speaker, scene, samples, seed, workers
+        As for `explain`.
+    candidate
+        Who it was said of: A, or the only one, by default. A scene without it has probability 0.
+    prior
+        Weights for scenes by name, against 1 for the others.
+
+    Returns
+    -------
+    Beliefs
+        One `Belief` for each scene.
+
+    Examples
+    --------
+    >>> infer("caused", "launch")[0].probability
+    1.0
     """
     voice = ready_speaker(speaker)
     try:
         heard = voice.words.index(Words(voice.lexicon).require(word))
     except InputError as error:
         raise InputError(f"WORD: {error}") from None
-    worlds = load_worlds(scenes, scene)
+    worlds = load_worlds(scenes, scene, seed=seed)
     require_candidates(worlds, [candidate] if candidate else [])
     names = [candidate or usual_candidate(world.name, world.candidates) for world in worlds]
     asked = [(i, name) for i, name in enumerate(names) if name in worlds[i].candidates]
 
     weights = dict.fromkeys((world.name for world in worlds), 1.0)
     for name, weight in (prior or {}).items():
-        require_between(f"--prior {name}", weight, 0, 10**12)
+        require_between(f"`prior=` for {name}", weight, 0, 10**12)
         weights[choose("scene", str(name), weights)] = weight
     joint = np.zeros(len(worlds))
     likelihoods = word_likelihoods(voice, worlds, asked, samples, seed, workers)[:, heard]

@@ -1,46 +1,118 @@
 """What `explain` returns."""
 
 import html
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from propter._io.results import ResultList, Row
+from propter._io.results import ResultList, Row, views
 from propter._support.defaults import EXPLANATION_FORMATS
+from propter.core.answers import Answer, Judgement, Role
+from propter.core.findings import Finding
 from propter.core.measuring import Aspects
 from propter.core.world import World
-
-_MOST_SHOWN = 12
+from propter.language.english import summary
+from propter.language.english.effects import effect_of
+from propter.language.english.reasons import reasons_for
+from propter.language.english.sentences import Words, headline, sentence_for
 
 
 @dataclass(frozen=True)
 class Cause:
-    """`words` gives the probability that a person picks each word; `word` is the likeliest.
+    """One candidate, with its sentence and a sentence for each reason.
 
-    It `matters` if it decided or shaped the outcome, and is worded so. `pertinence` is the default
-    measure's score, where several such had to be ranked.
+    `words` gives the probability that a person picks each word, and `word` is the likeliest.
+    Where the candidate's part is undecided, they are NaN and None.
     """
 
-    candidate: str
     sentence: str
-    word: str
-    words: dict[str, float]
     reasons: tuple[str, ...]
     aspects: Aspects
-    matters: bool
-    pertinence: float | None = None
+    judgement: Judgement = field(repr=False)
+
+    @property
+    def candidate(self) -> str:
+        return self.judgement.candidate.name
+
+    @property
+    def word(self) -> str | None:
+        return self.judgement.word
+
+    @property
+    def words(self) -> dict[str, float]:
+        return dict(self.judgement.words)
+
+    @property
+    def role(self) -> Role:
+        return self.judgement.role
+
+    @property
+    def matters(self) -> bool:
+        """It is known to have decided or shaped the outcome."""
+        return self.judgement.matters
+
+    @property
+    def findings(self) -> dict[str, Finding]:
+        return dict(self.judgement.findings)
+
+    @property
+    def is_cause(self) -> bool | None:
+        """It is part of an actual cause; in a scene, it was needed or enough. None is undecided."""
+        finding = self.judgement.findings.get("cause")
+        return self.role in ("needed", "part") if finding is None else finding.verdict
+
+    @property
+    def chain(self) -> tuple[str, ...]:
+        """In a causal model, the variables from it to the effect. Empty if it is no cause."""
+        finding = self.judgement.findings.get("chain")
+        return finding.names if finding else ()
+
+    @property
+    def pertinence(self) -> float | None:
+        """The default measure's score, where candidates had to be ranked by it."""
+        finding = self.judgement.findings.get("pertinence")
+        return finding.value if finding else None
+
+    def about_its_variable(self) -> Row:
+        candidate = self.judgement.candidate
+        if candidate.is_thing:
+            return {}
+        return {
+            "is_cause": self.is_cause,
+            "value": candidate.value,
+            "observed": candidate.belief is None,
+            "probability": 1.0 if candidate.belief is None else candidate.belief,
+        }
+
+    def document(self) -> dict[str, Any]:
+        keys = (
+            "candidate",
+            "sentence",
+            "word",
+            "words",
+            "reasons",
+            "role",
+            "matters",
+            "pertinence",
+        )
+        entry = {key: getattr(self, key) for key in keys} | self.about_its_variable()
+        if not self.judgement.candidate.is_thing:
+            entry["chain"] = self.chain
+        entry["aspects"] = self.aspects.values
+        entry["findings"] = [finding.document() for finding in self.judgement.findings.values()]
+        return entry
 
     def __str__(self) -> str:
-        likely = sorted(self.words.items(), key=lambda item: -item[1])
-        shares = ", ".join(f"{word.replace('_', ' ')} {share:.0%}" for word, share in likely)
-        return "\n  ".join([self.sentence, *self.reasons, f"Word choice: {shares}."])
+        lines = [self.sentence, *self.reasons, summary.word_choice(self.judgement)]
+        return "\n  ".join(filter(None, lines))
 
 
 @dataclass(frozen=True)
 class Explanation:
     """One world's candidates, most pertinent first. `sentence` is the answer to "why?".
 
-    `why_not` says how the candidate that the user named stands to that answer.
+    `why_not` says how the candidate that the user `named` stands to that answer.
     """
 
     scene: str
@@ -50,22 +122,57 @@ class Explanation:
     notes: tuple[str, ...]
     named: str | None
     why_not: str | None
+    brief: str | None = field(repr=False)
+    answer: Answer = field(repr=False)
     world: World = field(repr=False, compare=False)
 
+    @classmethod
+    def of(
+        cls,
+        world: World,
+        answer: Answer,
+        measured: Sequence[Aspects],
+        words: Words,
+        named: str | None,
+        in_full: bool,
+    ) -> Self:
+        effect = effect_of(answer.outcome)
+        aspects = {each.candidate: each for each in measured}
+        causes = (
+            Cause(
+                sentence_for(answer, judgement, effect, words),
+                tuple(reasons_for(answer, judgement, effect).values()),
+                aspects[judgement.candidate.name],
+                judgement,
+            )
+            for judgement in answer.judgements
+        )
+        return cls(
+            world.name,
+            answer.outcome.happened,
+            headline(answer, effect, words),
+            tuple(causes),
+            tuple(summary.notes_on(answer)),
+            named,
+            summary.why_not(answer, named) if named else None,
+            None if in_full else summary.in_brief(answer, effect, words),
+            answer,
+            world,
+        )
+
     def document(self) -> dict[str, Any]:
-        causes = [vars(cause) | {"aspects": cause.aspects.values} for cause in self.causes]
         heading = {"scene": self.scene, "outcome": self.outcome, "sentence": self.sentence}
+        causes = [cause.document() for cause in self.causes]
         return heading | {"causes": causes, "why_not": self.why_not, "notes": self.notes}
 
     def __str__(self) -> str:
-        shown = [cause for cause in self.causes if self.named in (None, cause.candidate)]
-        leads = not self.why_not and shown and shown[0].sentence == self.sentence
-        lines = [None if leads else self.sentence, self.why_not, *map(str, shown[:_MOST_SHOWN])]
-        if len(shown) > _MOST_SHOWN:
-            lines.append(
-                f"{len(shown) - _MOST_SHOWN} less pertinent candidates are in --json and -o."
-            )
-        return "\n".join(filter(None, [*lines, *self.notes]))
+        if self.brief and not self.named:
+            return "\n".join([self.brief, *self.notes])
+        shown = [cause for cause in self.causes if not self.brief or cause.candidate == self.named]
+        leads = shown and shown[0].sentence == self.sentence
+        blocks = list(map(str, shown)) if leads else [self.sentence, *map(str, shown)]
+        blocks[1:1] = [self.why_not] if self.why_not else []
+        return "\n".join([*blocks, *self.notes])
 
 
 @dataclass(frozen=True)
@@ -77,22 +184,23 @@ class Explanations(ResultList[Explanation]):
     seed: int
 
     def rows(self) -> list[Row]:
-        return [
-            {"scene": each.scene, "outcome": each.outcome, "candidate": cause.candidate}
-            | {"rank": rank, "sentence": cause.sentence, "word": cause.word}
-            | {f"p_{word}": share for word, share in cause.words.items()}
-            | cause.aspects.values
-            for each in self
-            for rank, cause in enumerate(each.causes, 1)
-        ]
+        rows = []
+        for each in self:
+            for rank, cause in enumerate(each.causes, 1):
+                row = {"scene": each.scene, "outcome": each.outcome, "candidate": cause.candidate}
+                row |= {"rank": rank, "sentence": cause.sentence, "word": cause.word}
+                row |= {f"p_{word}": share for word, share in cause.words.items()}
+                row |= {**cause.aspects.values, "role": cause.role, **cause.about_its_variable()}
+                if "value" in row:
+                    row |= {"value": str(row["value"]), "chain": " -> ".join(cause.chain)}
+                rows.append(row)
+        return rows
 
     def document(self) -> Any:
         return [each.document() for each in self]
 
     def to_html(self) -> str:
-        from propter.views.report import report
-
-        return report(self)
+        return views().page(self)
 
     def _write(self, path: Path, extension: str) -> None:
         if extension == ".html":

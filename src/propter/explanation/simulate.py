@@ -9,11 +9,14 @@ from numpy.typing import NDArray
 
 from propter._io.results import ResultList, Row
 from propter._support import progress
+from propter._support.arguments import as_list, checked
 from propter._support.errors import InputError, suggest
+from propter.language.english.effects import effect_of
 from propter.physics.engine import Event, run_once
 from propter.physics.layout import Layout, lay_out
 from propter.physics.reading import SceneSource, load_scenes
 from propter.physics.scene import STEP_SECONDS
+from propter.physics.world import outcome_of
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Simulation:
         moments = [(event.step, " touches ".join(event.objects)) for event in self.events]
         if self.exit_step is not None:
             moments.append((self.exit_step, f"{scene.target} is through the exit"))
-        lines = [f"{heading}: {scene.effect.statement(self.outcome)}."]
+        lines = [f"{heading}: {effect_of(outcome_of(scene, self.outcome)).item}."]
         for step, what in sorted(moments, key=lambda moment: moment[0]):
             lines.append(f"  step {step:>4} ({step * STEP_SECONDS:5.2f} s)  {what}")
         ends = (f"{name} ({x:.1f}, {y:.1f})" for name, (x, y) in self.final.items())
@@ -76,23 +79,39 @@ class Simulations(ResultList[Simulation]):
         return "\n\n".join(map(str, self))
 
 
+@checked
 def simulate(
     scenes: SceneSource,
     *,
     without: str | Iterable[str] = (),
     scene: str | Iterable[str] | None = None,
 ) -> Simulations:
-    """Run each scene to its last step, leaving out the named bodies wherever they appear.
+    """Run each scene to its last step, without noise.
 
+    Parameters
+    ----------
+    scenes, scene
+        As for `load_scenes`.
+    without
+        Bodies to leave out, wherever they appear.
+
+    Returns
+    -------
+    Simulations
+        One `Simulation` for each scene.
+
+    Examples
+    --------
     >>> simulate("launch")[0].outcome, simulate("launch", without="A")[0].outcome
     (True, False)
     """
     loaded = load_scenes(scenes, scene)
-    removed = [without] if isinstance(without, str) else list(dict.fromkeys(without))
+    removed = list(dict.fromkeys(as_list(without)))
     known = {name: None for each in loaded for name in each.bodies}
-    if unknown := [name for name in removed if name not in known]:
+    unknown = [name for name in removed if name not in known]
+    if unknown:
         raise InputError(
-            *(f"--without: no scene has a ball or box {n!r}. {suggest(n, known)}" for n in unknown)
+            *(f"`without=`: no scene has a ball or box {n!r}. {suggest(n, known)}" for n in unknown)
         )
     runs = []
     with progress.task("Simulating scenes", len(loaded)) as task:

@@ -27,6 +27,10 @@ def _extend(document: Document, folder: Path, depth: int) -> None:
         entries = own.setdefault(keys.get(group, group), {})
         if isinstance(entries, dict):
             merged = inherited[group] | entries
+            for name in entries.keys() - inherited[group].keys():
+                if entries[name] is None:
+                    fix = "Give it a value, or put text that holds a comma in quotes."
+                    document.report((group, name), f"there is no {name!r} to remove. {fix}")
             for name in entries.keys() & inherited[group].keys():
                 if isinstance(entries[name], dict):
                     changes = {field_name(key): value for key, value in entries[name].items()}

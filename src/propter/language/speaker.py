@@ -9,12 +9,14 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 
 from propter._io.bundled import FOLDERS
+from propter._io.documents.entries import open_source, require_kind
 from propter._io.documents.schema import AnyCase, Name, Schema, validated
-from propter._io.documents.tree import Document, KeyPath, field_name, read_document, write_yaml
-from propter._io.files import Location, bundled_or_path
+from propter._io.documents.tree import Document, KeyPath, field_name, write_yaml
+from propter._io.files import Location
 from propter._support import defaults
+from propter._support.arguments import checked
 from propter._support.arrays import Array
-from propter._support.errors import suggest
+from propter._support.errors import InputError, suggest
 from propter.core.measuring import MOST_NOISE, Aspects
 from propter.language.lexicon import Lexicon, lexicon_problems
 from propter.language.lexicon_files import lexicon_in, load_lexicon
@@ -54,10 +56,20 @@ class Speaker(Schema):
     def meanings(self, candidates: Sequence[Aspects]) -> Array:
         """Candidate x word, for all the candidates of one scene."""
         aspects = {
-            name: np.array([each.values[name] for each in candidates], float)
+            name: np.array([each.findings[name].value for each in candidates], float)
             for name in self.lexicon.aspects
         }
-        present = np.ones(len(candidates))
+        gaps = np.flatnonzero(np.isnan(list(aspects.values())).any(axis=0))
+        if gaps.size:
+            undecided = candidates[gaps[0]]
+            raise InputError(
+                f"In {undecided.scene}, the part of {undecided.candidate} is undecided, so "
+                "a speaker has no word for it. Give more evidence, or use `explain`."
+            )
+        return self.meanings_of(aspects, np.ones(len(candidates)))
+
+    def meanings_of(self, aspects: Mapping[str, Array], present: Array) -> Array:
+        """... x candidate x word, where `present` is ... x candidate: who counts in `total`."""
         return np.stack(self.lexicon.meanings(aspects, self.parameters, present), axis=-1)
 
     def reason(self, meanings: Array, prior: ArrayLike | None = None) -> Reasoning:
@@ -132,16 +144,25 @@ def _with_lexicon(document: Document, folder: Path) -> None:
             document.content[key] = load_lexicon(value, folder)
 
 
+@checked
 def load_speaker(source: Location | Speaker = defaults.SPEAKER) -> Speaker:
     """Read a speaker file or a lexicon file, or a bundled speaker by name.
 
+    Parameters
+    ----------
+    source
+        A path, a bundled name, or a speaker, which is returned as it is.
+
+    Examples
+    --------
     >>> load_speaker("paper").parameters
     {'rho': 0.5, 'sigma': 0.4}
     """
     if isinstance(source, Speaker):
         return source
-    path = bundled_or_path(source, [FOLDERS["speaker"]], "speaker")
-    document = read_document(path)
+    document = open_source(source, "speaker", FOLDERS["speaker"])
+    require_kind(document, "speaker", "lexicon")
+    path = Path(document.source)
     if isinstance(document.content, dict):
         if "words" in map(field_name, document.content):
             return Speaker(name=path.stem, lexicon=lexicon_in(document, path.parent))

@@ -39,6 +39,7 @@ class Words:
         return found.pop() if len(found) == 1 and not _NEGATION.search(before) else None
 
     def require(self, cell: str) -> str:
-        if (word := self.find(cell)) is None:
+        word = self.find(cell)
+        if word is None:
             raise InputError(f"there is no word {quoted(cell)}. {suggest(cell, self.names)}")
         return word

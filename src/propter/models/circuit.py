@@ -11,7 +11,7 @@ from typing import Any
 
 from propter._support.errors import InputError, suggest
 from propter._support.formulas import COMPARISONS
-from propter.models.model import State
+from propter.core.candidates import State
 
 TRUE = 1
 FALSE = -1
@@ -63,7 +63,8 @@ class Circuit:
     def new_variable(self, count: int) -> tuple[int, ...]:
         """A literal for each of a variable's states."""
         if count == 2:
-            return -(literal := self.new_literal()), literal
+            literal = self.new_literal()
+            return -literal, literal
         return tuple(self.new_literal() for _ in range(count))
 
     def all_of(self, literals: Iterable[int]) -> int:
@@ -97,7 +98,8 @@ class Circuit:
         return tuple(reversed(kept))
 
     def truth(self, cases: Cases) -> int:
-        if words := [value for value in cases if isinstance(value, str)]:
+        words = [value for value in cases if isinstance(value, str)]
+        if words:
             raise InputError(f"{words[0]!r} is neither true nor false. Compare with == or !=.")
         if 0 in cases:
             return -cases[0]
@@ -111,7 +113,7 @@ class Circuit:
         if len(by_value) == 1:
             return dict.fromkeys(by_value, TRUE)
         if len(by_value) == 2:
-            rare, common = sorted(by_value, key=lambda value: len(by_value[value]))
+            rare, common = sorted(by_value, key=lambda value: (len(by_value[value]), str(value)))
             literal = self.any_of(map(self.all_of, by_value[rare]))
             return {rare: literal, common: -literal}
         return {value: self.any_of(map(self.all_of, own)) for value, own in by_value.items()}

@@ -7,9 +7,11 @@ from functools import cached_property
 from typing import Any
 
 from propter._support.errors import InputError, quoted, suggest
-from propter.language.english.outcomes import Change
+from propter.core.candidates import State
 from propter.models.circuit import TRUE, Gate
-from propter.models.model import TRUTH_WORDS, State, Variable, as_state
+from propter.models.model import TRUTH_WORDS, Variable, as_state
+
+_TESTS_AT_ONCE = 8192
 
 Masks = Sequence[int]
 """For each of a variable's states, the samples in which it is in that state."""
@@ -20,7 +22,7 @@ class Node:
     """A variable. States are numbered by their place in `values`.
 
     `holds[k]` is the literal for "it is in state k", and `says[k]` for "its equation gives k".
-    A root has no `says`.
+    A root has no `says`. `default` is the state in which nothing happened, if there is one.
     """
 
     name: str
@@ -34,6 +36,8 @@ class Node:
     prior: tuple[float, ...] = ()
     reliability: float = 1.0
     leak: float = 0.0
+    default: int | None = None
+    is_as_written: bool = True  # evidence has not changed its value
 
     @property
     def is_root(self) -> bool:
@@ -46,6 +50,10 @@ class Node:
     @property
     def is_noisy(self) -> bool:
         return self.reliability != 1 or self.leak != 0
+
+    @property
+    def is_absence(self) -> bool:
+        return self.actual == self.default
 
     @property
     def value(self) -> State:
@@ -68,10 +76,21 @@ def find_state(name: str, values: Sequence[State], given: object) -> int:
     text = str(int(given) if isinstance(given, bool) else given).strip()
     spelt = [str(value) for value in values]
     for meaning in (str, str.lower, _as_meant):
-        if matches := [k for k, each in enumerate(spelt) if meaning(each) == meaning(text)]:
+        matches = [k for k, each in enumerate(spelt) if meaning(each) == meaning(text)]
+        if len(matches) > 1:
+            either = " or ".join(repr(spelt[k]) for k in matches)
+            raise InputError(f"for {name}, {quoted(given)} could be {either}. Write it exactly.")
+        if matches:
             return matches[0]
     fix = "Use 0 or 1, or give it a `range`." if tuple(values) == (0, 1) else suggest(text, spelt)
     raise InputError(f"{quoted(given)} is out of the range of {name}. {fix}")
+
+
+def default_state(name: str, values: Sequence[State], spec: Variable) -> int | None:
+    """The stated default. Otherwise a Boolean's is false, and any other variable has none."""
+    if spec.default is not None:
+        return find_state(name, values, spec.default)
+    return 0 if tuple(values) == (0, 1) else None
 
 
 def ancestors(parents: Sequence[Sequence[int]], of: Iterable[int]) -> list[int]:
@@ -89,13 +108,11 @@ def ancestors(parents: Sequence[Sequence[int]], of: Iterable[int]) -> list[int]:
 class CompiledModel:
     """Nodes with parents before children. The effect is that node `effect` is as it actually is."""
 
-    name: str
     nodes: list[Node]
     size: int
     effect: int
     transition_cost: float = 1.0
     written_order: Sequence[str] = field(default=(), repr=False)
-    outcome: Change | None = None
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -120,6 +137,15 @@ class CompiledModel:
         """Each node's place in the order in which its author wrote them."""
         written = {name: place for place, name in enumerate(self.written_order)}
         return [written.get(node.name, len(written)) for node in self.nodes]
+
+    def ancestors_among(self, bit_of: Mapping[int, int]) -> dict[int, int]:
+        """For each relevant node, its ancestors among those that have a bit, as those bits."""
+        behind: dict[int, int] = {}
+        for index in self.relevant:
+            behind[index] = 0
+            for parent in self.nodes[index].parents:
+                behind[index] |= behind[parent] | bit_of.get(parent, 0)
+        return behind
 
     def blank(self, everyone: int) -> list[int]:
         """Room for a run: by literal, negative or not, the samples in which it holds."""
@@ -172,7 +198,8 @@ class CompiledModel:
             seen = {index for index in forced if index in self.children}
             waiting = sorted(seen)
             while waiting:
-                holds = self.nodes[index := heapq.heappop(waiting)].holds
+                index = heapq.heappop(waiting)
+                holds = self.nodes[index].holds
                 before = [bits[literal] for literal in holds]
                 yield index
                 if before != [bits[literal] for literal in holds]:
@@ -184,6 +211,34 @@ class CompiledModel:
 
     def effect_holds(self, bits: Sequence[int]) -> int:
         return bits[self.nodes[self.effect].as_actual]
+
+    def run_once(self, states: Mapping[int, int]) -> list[int]:
+        """The bits of one sample, with some nodes forced into these states."""
+        forced = {
+            index: [int(each == state) for each in range(len(self.nodes[index].values))]
+            for index, state in states.items()
+        }
+        return self.run(self.blank(1), forced)
+
+    def stopping_states(self, among: Iterable[int]) -> dict[int, list[int]]:
+        """By node, its other states that alone stop the effect. One run tests thousands."""
+        stopping: dict[int, list[int]] = {index: [] for index in among}
+        tests = [
+            (index, state)
+            for index in stopping
+            for state in range(len(self.nodes[index].values))
+            if state != self.nodes[index].actual and index in self.children
+        ]
+        for start in range(0, len(tests), _TESTS_AT_ONCE):
+            batch = tests[start : start + _TESTS_AT_ONCE]
+            forced = {index: [0] * len(self.nodes[index].values) for index in dict(batch)}
+            for bit, (index, state) in enumerate(batch):
+                forced[index][state] = 1 << bit
+            holds = self.effect_holds(self.run(self.blank(2 ** len(batch) - 1), forced))
+            for bit, (index, state) in enumerate(batch):
+                if not holds >> bit & 1:
+                    stopping[index].append(state)
+        return stopping
 
 
 def run_gates(gates: Iterable[Gate], bits: Any) -> None:

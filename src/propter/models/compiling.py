@@ -7,13 +7,14 @@ from graphlib import CycleError, TopologicalSorter
 from propter._io.documents.entries import Report
 from propter._io.documents.tree import KeyPath
 from propter._support import formulas
-from propter._support.errors import InputError, quoted, suggest
+from propter._support.errors import InputError, choose, quoted, suggest
 from propter._support.formulas import Constant, Formula, Operation
 from propter.models.actions import expand_actions
 from propter.models.circuit import FALSE, TRUE, Cases, Circuit, boolean
 from propter.models.compiled import (
     CompiledModel,
     Node,
+    default_state,
     exactly_one,
     find_state,
     gate_clauses,
@@ -22,14 +23,20 @@ from propter.models.compiled import (
 from propter.models.model import Model, Variable
 
 _SHOWN_OF_A_CYCLE = 12
+_ROUNDING_OF_PRIORS = 0.011  # thirds typed as .33 add up
 
 
 class Compiler:
-    def __init__(self, model: Model, report: Report) -> None:
+    def __init__(
+        self, model: Model, evidence: Sequence[Mapping[str, object]], report: Report
+    ) -> None:
         self.model = model
         self._report = report
         self.failed = False
         self.variables, self.places = expand_actions(model, self.report_at)
+        self.as_written: dict[str, object] = {}
+        for given in evidence:
+            self._observe(given)
         self.words = {
             v for each in self.variables.values() for v in each.range or () if isinstance(v, str)
         }
@@ -37,6 +44,21 @@ class Compiler:
         self.nodes: list[Node] = []
         self.index: dict[str, int] = {}
         self.actual: dict[int, int] = {TRUE: 1, FALSE: 0}
+
+    def _observe(self, evidence: Mapping[str, object]) -> None:
+        """Evidence sets a root, and must agree with any other variable."""
+        seen = set[str]()
+        for key, value in evidence.items():
+            try:
+                name = key if key in self.variables else choose("variable", key, self.variables)
+                if name in seen:
+                    raise InputError(f"the evidence names {name} twice. Keep one.")
+            except InputError as error:
+                self.report_at(("evidence", key), str(error))
+                continue
+            seen.add(name)
+            self.as_written.setdefault(name, self.variables[name].value)
+            self.variables[name] = self.variables[name].model_copy(update={"value": value})
 
     def report_at(self, steps: KeyPath, message: str) -> None:
         self.failed = True
@@ -49,7 +71,8 @@ class Compiler:
         """A formula and its parents. A word that names no variable is some variable's value."""
         formula = formulas.parse(text)
         names = formulas.variables(formula)
-        if unknown := [n for n in names if n not in self.variables and n not in self.words]:
+        unknown = [n for n in names if n not in self.variables and n not in self.words]
+        if unknown:
             known = [*self.variables, *self.words]
             raise InputError(
                 *(f"there is no variable {quoted(n)}. {suggest(n, known)}" for n in unknown[:5])
@@ -105,6 +128,11 @@ class Compiler:
             self._set_value(node)
             key = "prior"
             self._set_chances(node)
+            key = "default"
+            node.default = default_state(name, values, variable)
+            key = "negation"
+            if variable.negation and not node.is_boolean:
+                raise InputError(f"{name} is not Boolean, so it takes no negation. Remove that.")
         except InputError as error:
             self.report(name, key, str(error))
         else:
@@ -135,7 +163,8 @@ class Compiler:
         if node.is_boolean and isinstance(equation, Operation) and equation.name in ("and", "or"):
             cases = boolean(self.circuit.truth(cases))
         node.gates = self.circuit.take_gates(cases.values())
-        if strays := {value: cases[value] for value in cases if value not in node.values}:
+        strays = {value: cases[value] for value in cases if value not in node.values}
+        if strays:
             self._refuse_if_possible(node, strays)
         node.says = tuple(cases.get(value, FALSE) for value in node.values)
         run_gates(node.gates, self.actual)
@@ -175,9 +204,15 @@ class Compiler:
             if not node.is_root and state != node.actual:
                 raise InputError(
                     f"{node.name} has the value {given}, but its equation gives {node.value}. "
-                    "Remove the value, or change the equation."
+                    f"Remove the {'evidence' if node.name in self.as_written else 'value'}, "
+                    "or change what it follows from."
                 )
             node.actual = state
+
+    def written_state(self, node: Node) -> int:
+        """A root's state before any evidence. A lone prior and a label are about that state."""
+        written = self.as_written.get(node.name)
+        return node.actual if written is None else find_state(node.name, node.values, written)
 
     def _set_chances(self, node: Node) -> None:
         spec = node.spec
@@ -186,7 +221,7 @@ class Compiler:
         if has_noise and (node.is_root or not node.is_boolean):
             raise InputError(f"{name} is no Boolean equation, so it takes no reliability or leak.")
         if node.is_root:
-            node.prior = _prior(node)
+            node.prior = _prior(node, self.written_state(node))
             if node.prior[node.actual] == 0:
                 raise InputError(
                     f"{name} is {node.value}, which its prior makes impossible. Change one of them."
@@ -225,41 +260,45 @@ class Compiler:
         return self.index[text]
 
 
-def _prior(node: Node) -> tuple[float, ...]:
+def _prior(node: Node, written_state: int) -> tuple[float, ...]:
     given = node.spec.prior
     count = len(node.values)
     if given is None:
         return (1 / count,) * count
     if isinstance(given, dict):
+        named = len(given)
         given = {find_state(node.name, node.values, key): share for key, share in given.items()}
+        if len(given) < named:
+            raise InputError(f"the prior of {node.name} names a value twice. Keep one.")
     elif isinstance(given, tuple):
         if len(given) != count:
             raise InputError(f"the prior of {node.name} needs {count} numbers, one for each value.")
         written = node.spec.range or node.values
         given = dict(zip(map(node.values.index, written), given, strict=True))
     else:
-        given = {1 if node.is_boolean else node.actual: given}
+        given = {1 if node.is_boolean else written_state: given}
     if not all(isinstance(share, int | float) for share in given.values()):
         raise InputError(f"the prior of {node.name} is nested. Give one number for each value.")
     rest = max(0.0, 1 - sum(given.values())) / max(1, count - len(given))
     shares = [given.get(state, rest) for state in range(count)]
-    if not math.isclose(total := sum(shares), 1, abs_tol=0.011):
+    total = sum(shares)
+    if not math.isclose(total, 1, abs_tol=_ROUNDING_OF_PRIORS):
         raise InputError(f"the prior of {node.name} adds up to {total:.3g}. It should add up to 1.")
     return tuple(share / total for share in shares)
 
 
 def compile_model(
-    model: Model, name: str, effect: str | None, report: Report
+    model: Model, effect: str | None, evidence: Sequence[Mapping[str, object]], report: Report
 ) -> CompiledModel | None:
-    """`effect` replaces the model's own. Returns None after reporting problems."""
-    compiler = Compiler(model, report)
+    """`effect` replaces the model's own, and later evidence earlier. None follows any problem."""
+    compiler = Compiler(model, evidence, report)
     compiler.compile_variables()
-    text, place = (effect, ()) if effect else (model.effect, ("effect",))
+    text = model.effect if effect is None else effect
     try:
         if not compiler.variables:
             raise InputError("has no variables. Add some under `variables`.")
-        if not text:
-            raise InputError("names no effect. Add `effect: NAME`, or pass --effect.")
+        if not text or not text.strip():
+            raise InputError("names no effect. Add `effect: NAME`, or pass `effect=`.")
         if compiler.failed:
             if text not in compiler.variables and "=" not in text:
                 compiler.parse(text)
@@ -267,13 +306,21 @@ def compile_model(
         index = compiler.effect(text.strip())
     except InputError as error:
         for problem in error.problems:
-            report(place, problem)
+            report(("effect",) if effect is None else (), problem)
         return None
-    size = compiler.circuit.size
-    cost = model.transition_cost
-    # The wording is of the model's own effect, whichever value that takes.
-    is_own = (
-        not effect or compiler.nodes[index].name == (model.effect or "").partition("=")[0].strip()
+    order = list(compiler.variables)
+    compiled = CompiledModel(
+        compiler.nodes, compiler.circuit.size, index, model.transition_cost, order
     )
-    outcome = model.outcome if is_own else None
-    return CompiledModel(name, compiler.nodes, size, index, cost, list(compiler.variables), outcome)
+    _mark_changes(compiled, compiler)
+    return compiled
+
+
+def _mark_changes(model: CompiledModel, compiler: Compiler) -> None:
+    """A label such as "seven servers were updated" is not true of the value that evidence gives."""
+    roots = (model.index[name] for name in compiler.as_written)
+    written = {i: compiler.written_state(model.nodes[i]) for i in roots if model.nodes[i].is_root}
+    if written:
+        bits = model.run_once(written)
+        for index in model.relevant:
+            model.nodes[index].is_as_written = bool(bits[model.nodes[index].as_actual])

@@ -5,18 +5,20 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from propter._io.documents.schema import Name, Schema
+from propter._support.arguments import as_plain
 from propter._support.errors import quoted
-from propter.language.english.outcomes import Change
+from propter.core.candidates import State
+from propter.core.outcomes import Change
 
 MOST_VARIABLES = 50_000
 MOST_VALUES = 1000
 
-State = int | float | str
 TRUTH_WORDS = {"yes": 1, "no": 0, "true": 1, "false": 0, "on": 1, "off": 0}
 
 
 def as_state(value: Any) -> State:
     """A variable's value, with numbers as numbers however they were typed."""
+    value = as_plain(value)
     if isinstance(value, str):
         try:
             value = float(value) if value.strip()[-1:].isdigit() and "_" not in value else value
@@ -30,14 +32,16 @@ def as_state(value: Any) -> State:
 
 
 def _as_prior(value: Any) -> Any:
+    value = as_plain(value)
     if isinstance(value, dict):
         return {str(state): _as_prior(share) for state, share in value.items()}
     if isinstance(value, list | tuple):
         return tuple(map(_as_prior, value))
     text = str(value).strip().replace(",", ".")
     share = as_state(text.removesuffix("%"))
-    if not isinstance(share, str) and 0 <= (share := share / (100 if "%" in text else 1)) <= 1:
-        return share
+    whole = 100 if "%" in text else 1
+    if not isinstance(share, str) and 0 <= share <= whole:
+        return share / whole
     raise ValueError(f"is {quoted(value)}. It should be a probability, from 0 to 1.")
 
 
@@ -67,11 +71,15 @@ class Variable(Schema):
     cost_if_not: Bits | None = Field(default=None, description="Bits to generate its absence.")
     description_cost: Bits | None = Field(default=None, description="Bits to refer to it.")
     label: str | None = Field(default=None, description="What happened, as a clause or a phrase.")
+    negation: str | None = Field(default=None, description="The label for a Boolean that is false.")
+    agent: Name | None = Field(default=None, description="Who did it.")
+    default: Value = Field(default=None, description="The value that means that nothing happened.")
 
     @model_validator(mode="wrap")
     @classmethod
     def _expand_short_form(cls, data: Any, handler: Any) -> Any:
-        if isinstance(data, str) and data.strip().lower() not in TRUTH_WORDS:
+        data = as_plain(data)
+        if isinstance(data, str) and data.strip().lower() not in (*TRUTH_WORDS, "0", "1"):
             return handler({"equation": data})
         if isinstance(data, str | int | float):
             return handler({"value": data})

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,23 +30,6 @@ class Network:
         self.parents.append(tuple(parents))
         self.tables.append(table)
         return len(self.tables) - 1
-
-
-@dataclass(frozen=True, eq=False)
-class ObservedNetwork:
-    """A network from a file, and the states that were observed: the effect's among them."""
-
-    name: str
-    source: str
-    network: Network
-    names: list[str]
-    states: list[tuple[str, ...]]
-    evidence: dict[int, int]
-    effect: int
-
-    @cached_property
-    def index(self) -> dict[str, int]:
-        return {name: index for index, name in enumerate(self.names)}
 
 
 class _Builder:
@@ -102,15 +84,15 @@ class _Builder:
         return self.network.add(inputs, table)
 
 
-def network_of(structure: CompiledModel, wanted: Iterable[int]) -> tuple[Network, dict[int, int]]:
+def network_of(model: CompiledModel, wanted: Iterable[int]) -> tuple[Network, dict[int, int]]:
     """The network over some nodes that include their ancestors, and each one's place in it."""
     builder = _Builder()
     place = {}
     for index in wanted:
-        node = structure.nodes[index]
+        node = model.nodes[index]
         if node.is_root:
             place[index] = builder.network.add((), np.array(node.prior))
         else:
-            place[index] = builder.add_equation(node, [structure.nodes[p] for p in node.parents])
+            place[index] = builder.add_equation(node, [model.nodes[p] for p in node.parents])
         builder.name(place[index], node.holds)
     return builder.network, place

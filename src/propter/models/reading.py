@@ -1,120 +1,165 @@
 """From a file, a bundled name or Python objects to checked models."""
 
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, TypeVar
+from typing import Any, TypeVar
 
 from propter._io.bundled import FOLDERS
-from propter._io.documents.entries import Report, entries_in, open_source
+from propter._io.documents.entries import (
+    NETWORK_FORMATS,
+    Report,
+    entries_in,
+    extension_of,
+    open_source,
+    require_kind,
+)
 from propter._io.documents.schema import validate
-from propter._io.documents.tree import Document, field_name
+from propter._io.documents.tree import Document, KeyPath
 from propter._io.files import Location
-from propter._support.errors import InputError, choose
-from propter._support.pairs import Pairs, as_pairs
-from propter.models.compiled import CompiledModel
-from propter.models.compiling import compile_model
+from propter._support.arguments import Pairs, as_pairs, checked
+from propter._support.errors import InputError, pick, suggest
+from propter.core.world import World
+from propter.models.compiled import default_state
+from propter.models.equation_model import EquationModel, Question
+from propter.models.interface import CausalModel
 from propter.models.model import Model
 
-if TYPE_CHECKING:
-    from propter.models.network import ObservedNetwork
-
-Loaded: TypeAlias = "CompiledModel | ObservedNetwork"
-ModelSource: TypeAlias = "Location | Model | Mapping[str, Any] | Iterable[Any] | Loaded"
-Entry = TypeVar("Entry")
-NETWORK_FORMATS = (".bif", ".xdsl", ".net", ".bifxml", ".dsl")
+ModelSource = Location | Model | CausalModel | Mapping[str, Any] | Iterable[Any]
+Named = TypeVar("Named", bound=World | CausalModel)
+_KEYS_FOR_NETWORKS = {"label", "agent", "default", "cost", "cost_if_not", "description_cost"}
 
 
-def network_format(path: Path) -> str | None:
-    suffixes = [suffix for suffix in map(str.lower, path.suffixes) if suffix != ".gz"]
-    return suffixes[-1] if suffixes and suffixes[-1] in NETWORK_FORMATS else None
-
-
-def is_model(entry: Any) -> bool:
-    keys = {field_name(str(key)) for key in entry} if isinstance(entry, Mapping) else set()
-    return isinstance(entry, Model) or bool(keys & {"variables", "actions", "network", "effect"})
-
-
-def is_loaded(source: Any) -> "TypeGuard[Loaded]":
-    return hasattr(source, "index") and hasattr(source, "effect")
+def open_models(source: Any, kind: str, *galleries: Path) -> Document:
+    """As `open_source`, where a network file and a loaded model are entries too."""
+    if isinstance(source, CausalModel):
+        return Document(source.name, source)
+    if isinstance(source, str | os.PathLike) and extension_of(Path(source)) in NETWORK_FORMATS:
+        path = Path(source)
+        return Document(
+            str(path), Model(name=path.name.partition(".")[0] or None, network=path.name)
+        )
+    return open_source(source, kind, *galleries)
 
 
 def load_models(
     source: ModelSource, effect: str | None = None, evidence: Pairs = ()
-) -> list[Loaded]:
-    """Read and check every model in a file. `effect` replaces their own."""
-    if is_loaded(source):
-        return [source]
-    if isinstance(source, str | Path) and network_format(Path(source)):
-        name = Path(source).name.partition(".")[0]
-        return models_in(
-            Document(str(source), Model(name=name, network=Path(source).name)), effect, evidence
-        )
-    return models_in(open_source(source, "model", FOLDERS["model"]), effect, evidence)
+) -> list[CausalModel]:
+    return list(
+        models_in(open_models(source, "model", FOLDERS["model"]), effect, evidence).values()
+    )
 
 
+@checked
 def load_model(
     source: ModelSource, effect: str | None = None, evidence: Pairs = (), scene: str | None = None
-) -> Loaded:
-    """Read one model: a YAML file, a BIF, XDSL or NET file, a bundled name, or a `Model`.
+) -> CausalModel:
+    """Read and check one model, so that several questions can share the work.
 
-    >>> [node.name for node in load_model("forest-fire").nodes]
+    Parameters
+    ----------
+    source
+        A YAML or JSON file, a BIF, XDSL or NET file, a bundled name, a dict or a `Model`.
+    effect
+        A name, `name=value` or a formula, in place of the model's own.
+    evidence
+        Observed values, as a mapping or as texts of the form `name=value`.
+    scene
+        Which model, in a file that holds several.
+
+    Returns
+    -------
+    CausalModel
+        `explain`, `causes`, `check` and `rank` take it, with any other effect or further evidence.
+
+    Examples
+    --------
+    >>> load_model("forest-fire").names
     ['match', 'lightning', 'fire']
     """
-    return one_of({model.name: model for model in load_models(source, effect, evidence)}, scene)
+    document = open_models(source, "model", FOLDERS["model"])
+    return only_one(list(models_in(document, effect, evidence, scene).values()))
 
 
-def one_of(found: Mapping[str, Entry], name: str | None) -> Entry:
-    if name is None and len(found) > 1:
-        raise InputError(
-            f"The file holds {len(found)} entries. Pick one, as in --scene {next(iter(found))}"
-        )
-    return next(iter(found.values())) if name is None else found[choose("entry", str(name), found)]
+def only_one(found: Sequence[Named]) -> Named:
+    if len(found) > 1:
+        raise InputError(f"There are {len(found)} entries. Pick one, as in `scene={found[0].name}`")
+    return found[0]
 
 
-def models_in(document: Document, effect: str | None, evidence: Pairs) -> list[Loaded]:
-    observed = as_pairs("--evidence", evidence)
-    models = dict[str, Loaded]()
-    for place, entry, default_name in entries_in(document, "model"):
-
-        def report(steps: Any, message: str, place: Any = place) -> None:
-            document.report((*place, *steps), message)
-
-        if model := validate(Model, entry, report):
-            name = model.name or default_name
-            if name in models:
-                report((), f"two models are named {name!r}. Rename one.")
-            folder = Path(document.source).parent
-            if loaded := _check(model, name, folder, effect, observed, report):
-                models[name] = loaded
-    document.raise_problems()
-    return list(models.values())
-
-
-def _check(
-    model: Model,
-    name: str,
-    folder: Path,
+def models_in(
+    document: Document,
     effect: str | None,
-    evidence: Mapping[str, str],
-    report: Report,
-) -> "Loaded | None":
-    given = {**model.evidence, **evidence}
-    if model.network:
-        from propter.models.network_files import observe
+    evidence: Pairs,
+    wanted: str | Iterable[str] | None = None,
+) -> dict[str, CausalModel]:
+    """The wanted entries by name. Only they are asked about the effect and given the evidence."""
+    require_kind(document, "model")
+    observed = as_pairs("`evidence=`", evidence)
+    entries: dict[str, tuple[str, Model | CausalModel, Report]] = {}
+    for place, entry, default_name in entries_in(document, "model"):
+        report: Report = partial(_report, document, place)
+        model = entry if isinstance(entry, CausalModel) else validate(Model, entry, report)
+        if model is not None:
+            name = model.name or default_name
+            if name in entries:
+                report((), f"two models are named {name!r}. Rename one.")
+            entries[name] = name, model, report
+    if wanted is not None:
+        document.raise_problems()
 
-        if model.variables or model.actions:
-            report(("network",), "has both a network and variables. Keep one or the other.")
-        path = folder / model.network
-        if (extension := network_format(path)) is None:
-            report(("network",), f"a network's name should end in {', '.join(NETWORK_FORMATS)}.")
-            return None
-        return observe(name, path, extension, effect or model.effect, given)
-    # In a model with equations, evidence sets a root and must agree with any other variable.
-    variables = dict(model.variables)
-    for key, value in given.items():
+    models: dict[str, CausalModel] = {}
+    for name, model, report in (
+        entries.values() if wanted is None else pick(entries, wanted, "entry")
+    ):
+        loaded: CausalModel | None
+        if isinstance(model, CausalModel):
+            loaded = model if effect is None and not observed else model.asked(effect, observed)
+        elif model.network:
+            loaded = _network(name, model, Path(document.source).parent, report)
+            loaded = loaded and loaded.asked(effect, {**_as_text(model.evidence), **observed})
+        else:
+            loaded = EquationModel.of(
+                name, Question(model, effect, (model.evidence, observed)), report
+            )
+        if loaded:
+            models[name] = loaded
+    document.raise_problems()
+    return models
+
+
+def _report(document: Document, place: KeyPath, path: KeyPath, message: str) -> None:
+    document.report((*place, *path), message)
+
+
+def _as_text(evidence: Mapping[str, Any]) -> dict[str, str]:
+    return {name: str(state) for name, state in evidence.items()}
+
+
+def _network(name: str, model: Model, folder: Path, report: Report) -> CausalModel | None:
+    from propter.models.network_files import read_network
+    from propter.models.network_model import NetworkModel
+
+    path = folder / str(model.network)
+    if extension_of(path) not in NETWORK_FORMATS:
+        report(("network",), f"a network's name should end in {', '.join(NETWORK_FORMATS)}.")
+        return None
+    if model.actions:
+        report(("network",), "has both a network and actions. Keep one or the other.")
+    file = read_network(path)
+    states = dict(zip(file.names, file.states, strict=True))
+    for key, spec in model.variables.items():
         try:
-            key = choose("variable", key, variables)
-            variables[key] = variables[key].model_copy(update={"value": value})
+            if key not in states:
+                raise InputError(f"the network has no variable {key!r}. {suggest(key, states)}")
+            others = sorted(spec.model_fields_set - _KEYS_FOR_NETWORKS)
+            if others:
+                raise InputError(
+                    f"{key} is in a network, so it takes no {others[0]}. Give its state under "
+                    "`evidence`, and here only its words."
+                )
+            default_state(key, states[key], spec)
         except InputError as error:
-            report(("evidence", key), str(error))
-    return compile_model(model.model_copy(update={"variables": variables}), name, effect, report)
+            report(("variables", key), str(error))
+    return NetworkModel(name, file, model)

@@ -25,6 +25,13 @@ def draw_states(shares: Sequence[float], count: int, rng: np.random.Generator) -
     return [to_mask(states == state) for state in range(len(shares))]
 
 
+def pick_states(weights: Array, rng: np.random.Generator) -> NDArray[np.int16]:
+    """One state for each row of weights."""
+    running = weights.cumsum(axis=1)
+    below = running[:, :-1] <= rng.random((len(weights), 1)) * running[:, -1:]
+    return np.asarray(below.sum(axis=1, dtype=np.int16))
+
+
 class Chance(NamedTuple):
     """The arguments of `CompiledModel.run` that make each sample a random world."""
 
@@ -33,11 +40,11 @@ class Chance(NamedTuple):
 
 
 def draw_chance(
-    structure: CompiledModel, nodes: Iterable[int], count: int, rng: np.random.Generator
+    model: CompiledModel, nodes: Iterable[int], count: int, rng: np.random.Generator
 ) -> Chance:
     chance = Chance({}, {})
     for index in nodes:
-        node = structure.nodes[index]
+        node = model.nodes[index]
         if node.is_root:
             chance.roots[index] = draw_states(node.prior, count, rng)
         elif node.is_noisy:
@@ -63,6 +70,5 @@ def sample_network(
             with np.errstate(divide="ignore"):
                 log_weights += np.log(rows[..., evidence[node]])
         else:
-            below = rows.cumsum(axis=-1)[..., :-1] <= rng.random((count, 1))
-            states[node] = below.sum(axis=-1, dtype=np.int16)
+            states[node] = pick_states(np.broadcast_to(rows, (count, rows.shape[-1])), rng)
     return states, log_weights

@@ -4,23 +4,32 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from propter._io.bundled import FOLDERS
-from propter._io.documents.entries import entries_in, open_source
+from propter._io.documents.entries import entries_in, open_source, require_kind
 from propter._io.documents.schema import validate
 from propter._io.documents.tree import Document, KeyPath, field_name
 from propter._io.files import Location
-from propter._support.errors import choose, suggest
+from propter._support.arguments import checked
+from propter._support.errors import pick, suggest
 from propter.physics import lab
 from propter.physics.checks import check_scene
 from propter.physics.scene import GROUPS, Scene
 
-SceneSource = Location | Scene | Mapping[str, Any] | Iterable[Scene | Mapping[str, Any]]
+SceneSource = Location | Scene | Mapping[str, Any] | Iterable[Any]
 
 
+@checked
 def load_scenes(source: SceneSource, scene: str | Iterable[str] | None = None) -> list[Scene]:
     """Read and check scenes, all of them or those named.
 
-    `source` is a YAML file, a JSON trial list, the name of a bundled scene, or scenes in memory.
+    Parameters
+    ----------
+    source
+        A YAML file, a JSON trial list, the name of a bundled scene, or scenes in memory.
+    scene
+        Only the scenes of these names.
 
+    Examples
+    --------
     >>> [scene.target for scene in load_scenes("launch")]
     ['B']
     """
@@ -28,17 +37,18 @@ def load_scenes(source: SceneSource, scene: str | Iterable[str] | None = None) -
 
 
 def scenes_in(document: Document, wanted: str | Iterable[str] | None = None) -> list[Scene]:
+    require_kind(document, "scene")
     scenes: dict[str, Scene] = {}
     for position, (place, entry, default_name) in enumerate(entries_in(document, "scene")):
-        if scene := _read_scene(document, place, entry, position, default_name):
+        scene = _read_scene(document, place, entry, position, default_name)
+        if scene:
             if str(scene.name) in scenes:
                 document.report(place, f"two scenes are named {scene.name!r}. Rename one.")
             scenes[str(scene.name)] = scene
     document.raise_problems()
-    if not wanted:
+    if wanted is None:
         return list(scenes.values())
-    names = [wanted] if isinstance(wanted, str) else wanted
-    return [scenes[choose("scene", str(name), scenes)] for name in dict.fromkeys(names)]
+    return pick(scenes, wanted, "scene")
 
 
 def _read_scene(

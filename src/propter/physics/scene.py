@@ -2,11 +2,10 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Discriminator, Field, Tag
 
 from propter._io.documents.schema import AnyCase, Name, Schema
-from propter.language.english.clauses import Clause
-from propter.language.english.outcomes import Outcome
+from propter.core.outcomes import Change
 
 STEP_SECONDS = 1 / 50
 MOST_SPEED = 100_000
@@ -22,6 +21,10 @@ Damping = Annotated[float, Field(ge=0.5, le=1, description="Share of its speed k
 SlideSpeed = Annotated[float, Field(gt=0, le=MOST_SPEED)]
 Elasticity = Annotated[float, Field(ge=0, le=1)]
 ArenaName = Literal["plain", "door", "door-top", "door-bottom", "empty"]
+OutcomeWords = Annotated[
+    Annotated[Name, Tag("[text]")] | Annotated[Change, Tag("[keys]")],
+    Discriminator(lambda given: "[keys]" if isinstance(given, dict | Change) else "[text]"),
+]
 
 
 class Body(Schema):
@@ -124,7 +127,7 @@ class Scene(Schema):
         default=None, description="Steps of 1/50 s; the arena's by default."
     )
     target: Name
-    outcome: Outcome = Field(
+    outcome: OutcomeWords = Field(
         default="go through the exit",
         description="What the target does, after 'to'; or a verb and its patient.",
     )
@@ -139,21 +142,6 @@ class Scene(Schema):
     @property
     def bodies(self) -> dict[str, Ball | Box]:
         return {**self.balls, **self.boxes}
-
-    def phrase_for(self, name: str) -> str:
-        """A name such as `A` or `Suzy` stands alone, and one such as `box` takes an article."""
-        words = name.split()
-        is_noun = (
-            len(name) > 1 and words[0] != "the" and name.islower() and "".join(words).isalpha()
-        )
-        return self.bodies[name].label or (f"the {name}" if is_noun else name)
-
-    @property
-    def effect(self) -> Clause:
-        target = self.phrase_for(self.target)
-        if isinstance(self.outcome, str):
-            return Clause(target, self.outcome.removeprefix("to "))
-        return self.outcome.clause(target)
 
 
 GROUPS = ("balls", "boxes", "doors", "buttons", "walls", "teleports")

@@ -4,17 +4,25 @@ from collections.abc import Collection
 
 import numpy as np
 
+from propter.core.candidates import Candidate
+from propter.core.outcomes import Outcome
 from propter.core.world import Draws, Runs, World
-from propter.language.english.clauses import Mention
-from propter.physics.engine import Variation, roll_out, run_once
+from propter.physics.engine import Run, Variation, roll_out, run_once
 from propter.physics.features import SceneFeatures, downstream
 from propter.physics.kernel.records import NEVER
 from propter.physics.layout import lay_out
 from propter.physics.scene import Scene
 
 
+def outcome_of(scene: Scene, happened: bool) -> Outcome:
+    target = Candidate(scene.target, label=scene.bodies[scene.target].label)
+    return Outcome(target, happened, scene.outcome)
+
+
 class SceneWorld(World):
     """Noise goes to the bodies downstream of what was removed, from when they would have met."""
+
+    needs_checking = False
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
@@ -23,7 +31,6 @@ class SceneWorld(World):
         self.priors = {name: body.prior for name, body in scene.bodies.items()}
         self._settled: dict[frozenset[str], tuple[bool, list[str]]] = {}
         self.candidates = tuple(name for name in scene.bodies if name != scene.target)
-        self.effect = scene.effect
         self.layout = lay_out(scene)
         self.actual = run_once(self.layout)
         self.features = SceneFeatures(self.layout, self.actual)
@@ -64,8 +71,20 @@ class SceneWorld(World):
             self._settled[self.removed] = run.exit_step is not None, involved
         return self._settled[self.removed]
 
-    def mention(self, candidate: str) -> Mention:
-        return Mention.of_thing(self.scene.phrase_for(candidate))
+    def leaves_trace(self, name: str) -> bool:
+        """Without it, the target meets other things, or at other times."""
+
+        def story(run: Run) -> list[object]:
+            return [run.exit_step, *(e for e in run.until_exit() if self.target in e.objects)]
+
+        is_involved = name in self.settle()[1]
+        return is_involved and story(run_once(self.layout, [name])) != story(self.actual)
+
+    def describe_candidate(self, name: str) -> Candidate:
+        return Candidate(name, label=self.scene.bodies[name].label, normality=self.priors[name])
+
+    def describe_outcome(self) -> Outcome:
+        return outcome_of(self.scene, self.settle()[0])
 
     def feature(self, name: str, candidate: str) -> float:
         return float(getattr(self.features, name)(candidate))

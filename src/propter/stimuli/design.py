@@ -13,6 +13,7 @@ from propter._io.documents.tree import write_yaml
 from propter._io.files import Location
 from propter._io.results import ResultList, Row, format_rows
 from propter._support import defaults, progress
+from propter._support.arguments import checked
 from propter._support.errors import InputError, choose, require_between
 from propter._support.workers import Workers, jobs_in_flight, local_processes, run_jobs
 from propter.core.aspects import ASPECTS, CORE
@@ -158,6 +159,7 @@ def _row(spec: SearchSpec, judged: Judged, name: str) -> Row:
     return row
 
 
+@checked
 def design(
     want: str = "",
     *,

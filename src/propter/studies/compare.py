@@ -12,6 +12,7 @@ from propter._io.files import Location
 from propter._io.results import Result, Row, format_rows
 from propter._io.tables.reading import TableSource
 from propter._support import defaults, progress
+from propter._support.arguments import checked
 from propter._support.defaults import PLOTTED_FORMATS
 from propter._support.errors import InputError
 from propter._support.workers import Workers
@@ -86,6 +87,7 @@ def _held_out_cells(held: HeldOut) -> Row:
     }
 
 
+@checked
 def compare(
     scenes: WorldSource,
     responses: TableSource,

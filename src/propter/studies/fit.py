@@ -8,8 +8,8 @@ import numpy as np
 from propter._io.files import Location
 from propter._io.tables.reading import TableSource
 from propter._support import defaults
+from propter._support.arguments import as_list, checked
 from propter._support.errors import InputError, require_between
-from propter._support.pairs import as_list
 from propter._support.workers import Workers
 from propter.causation.sources import WorldSource
 from propter.core.measuring import as_noises
@@ -29,6 +29,7 @@ RESPONSIBILITY = ("whether * difference", "how * difference", "sufficient_alone 
 _MOST_REPLICATES = 10_000
 
 
+@checked
 def fit(
     scenes: WorldSource,
     responses: TableSource,
@@ -115,15 +116,24 @@ def fit(
     study = Study.load(
         scenes, responses, contender.lexicon, Reading(**reading), splits, folds, seed
     )
+    task = study.responses.task
+    unused = {
+        "predictor": predictors and task != "ratings",
+        "method": method and task != "choices",
+        "noise": noises and task == "listener",
+    }
+    for option, is_unused in unused.items():
+        if is_unused:
+            raise InputError(f"`{option}=` has no part in fitting {task}. Leave it out.")
     sampling = (samples, seed, workers)
     name = contender.name
     model: ResponseModel
-    if study.responses.task == "choices":
+    if task == "choices":
         noises = tuple(contender.noises)
         model = contender.model(
             study.stimuli(contender.aspects, noises, *sampling), study.responses
         )
-    elif study.responses.task == "listener":
+    elif task == "listener":
         model = listener_model(study, ready_speaker(speaker), *sampling)
     else:
         noises = noises or WIDE_NOISES

@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from propter._io.files import Location
+from propter._support.arguments import checked
 from propter._support.errors import choose
 from propter._support.workers import Workers
 from propter.studies.replications.report import Replication
@@ -10,6 +11,7 @@ from propter.studies.replications.report import Replication
 PAPERS = ("language", "pertinence", "verbs")
 
 
+@checked
 def replicate(
     paper: str, *, data: Location | None = None, seed: int = 0, workers: Workers = None
 ) -> Replication:

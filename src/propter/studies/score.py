@@ -9,13 +9,13 @@ import numpy as np
 from propter._io.results import Result, Row, format_rows
 from propter._io.tables.reading import TableSource
 from propter._support import progress
+from propter._support.arguments import Pairs, checked
 from propter._support.arrays import Array
 from propter._support.defaults import PLOTTED_FORMATS
-from propter._support.pairs import Pairs
-from propter.causation.pertinence.ranking import chosen_measures
 from propter.causation.pertinence.scoring import Scorer
-from propter.models.compiled import CompiledModel
-from propter.models.reading import Loaded, ModelSource, load_models
+from propter.causation.rank import chosen_measures
+from propter.models.interface import CausalModel
+from propter.models.reading import ModelSource, load_models
 from propter.studies.fitting.rankings import agreement, comparable, summaries
 from propter.studies.fitting.ratings import LinearModel
 from propter.studies.fitting.scores import ceiling, evaluate
@@ -49,19 +49,20 @@ class Scores(Result):
         )
 
 
-def _questions(models: Sequence[Loaded]) -> dict[str, Loaded]:
+def _questions(models: Sequence[CausalModel]) -> dict[str, CausalModel]:
     """Each model by its name. A lone one also answers for each of its variables as the effect."""
     questions = {model.name: model for model in models}
     if len(models) == 1:
         (model,) = models
         for name, index in model.index.items():
-            if isinstance(model, CompiledModel) or index in model.evidence:
-                questions.setdefault(name, dataclasses.replace(model, effect=index))
+            question = model.about(index)
+            if question:
+                questions.setdefault(name, question)
     return questions
 
 
 def measure_scores(
-    questions: Mapping[str, Loaded],
+    questions: Mapping[str, CausalModel],
     responses: Responses,
     measures: Sequence[str],
     interventional: bool = False,
@@ -98,6 +99,7 @@ def _measure_row(measure: str, scores: Array, responses: Responses, splits: Spli
     }
 
 
+@checked
 def score(
     models: ModelSource,
     ratings: TableSource,
@@ -113,7 +115,20 @@ def score(
 ) -> Scores:
     """Score measures against a table of question, candidate and rating.
 
-    A question names one of the file's models or, if it holds one, the variable that is the effect.
+    Parameters
+    ----------
+    models, effect, evidence
+        As for `load_model`. A question names one of the models or, if there is one, its effect.
+    ratings
+        A table, read as `fit` reads it, with the same further options.
+    measure, interventional
+        As for `rank`.
+    splits, folds, seed
+        What is held out, as for `fit`.
+
+    Returns
+    -------
+    Scores
     """
     measures = chosen_measures(measure)
     loaded = load_models(models, effect, evidence)

@@ -9,8 +9,8 @@ import polars as pl
 
 from propter._io.files import Location
 from propter._support import progress
+from propter._support.arguments import as_list, checked
 from propter._support.errors import InputError, choose
-from propter._support.pairs import as_list
 from propter._support.workers import Workers, jobs_in_flight, local_processes, run_jobs
 from propter.verbs.alternation import alternating_verbs
 from propter.verbs.corpus.alignment import BETWEEN_SPACES, WORDS_AND_MARKS
@@ -64,6 +64,7 @@ def _translations(source: Text, given: ByLanguage) -> list[Text]:
     return targets
 
 
+@checked
 def count(
     corpus: CorpusSource,
     *,

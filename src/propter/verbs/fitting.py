@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from propter._io.results import ResultList, Row, format_rows
 from propter._io.tables.reading import TableSource
+from propter._support.arguments import as_list, checked
 from propter._support.arrays import Array
 from propter._support.defaults import PLOTTED_FORMATS
 from propter._support.errors import InputError, choose, require_between
-from propter._support.pairs import as_list
 from propter.verbs.counts import Counts, read_counts
 from propter.verbs.estimates import Verb, by_mixture, estimated
 from propter.verbs.estimators.mixture import Mixture, Support, class_support
@@ -86,6 +86,7 @@ def _table(counts: Counts, monolingual: bool) -> tuple[Array, NDArray[np.intp]]:
     return table, cells
 
 
+@checked
 def fit(
     counts: "TableSource | Counts",
     *,

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from propter._io.results import ResultList, Row
+from propter._support.arguments import checked
 from propter._support.errors import require_between
 from propter._support.workers import Workers
 from propter.verbs.corpus.pieces import CorpusSource
@@ -35,6 +36,7 @@ class ImplicitCausers(ResultList[ImplicitCauser]):
         return "\n".join(lines) or "No sentence leaves a likely causer unnamed."
 
 
+@checked
 def implicit(
     corpus: CorpusSource,
     *,

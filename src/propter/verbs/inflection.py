@@ -29,7 +29,8 @@ def look_up(table: str, *key: str) -> list[str] | None:
     """The other cells of the row that starts with `key`."""
     rows = _table(table)
     prefix = ",".join(key) + ","
-    row = "".join(rows[(place := bisect_left(rows, prefix)) : place + 1])
+    place = bisect_left(rows, prefix)
+    row = rows[place] if place < len(rows) else ""
     return row.removeprefix(prefix).split(",") if row.startswith(prefix) else None
 
 
@@ -66,9 +67,11 @@ def inflect(verb: str, tense: Tense) -> str:
     """
     if verb == "be":
         return _BE[tense]
-    if preferred := look_up("infl_overrides.csv", verb, tense):
+    preferred = look_up("infl_overrides.csv", verb, tense)
+    if preferred:
         return preferred[0]
-    if forms := look_up("infl_lu.csv.gz", verb, "verb"):
+    forms = look_up("infl_lu.csv.gz", verb, "verb")
+    if forms:
         # A regular verb's participle is left blank, being its past.
         return (forms[_COLUMNS.index(tense)] or forms[0]).split("/")[0]
     from lemminflect import getInflection
@@ -86,10 +89,6 @@ def lemma_of(word: str) -> str | None:
 
 def is_word(word: str, kind: str) -> bool:
     return look_up("lemma_lu.csv.gz", word, kind) is not None
-
-
-def is_common_noun(word: str) -> bool:
-    return word.islower() and is_word(word, "noun")
 
 
 def is_plural(phrase: str) -> bool:

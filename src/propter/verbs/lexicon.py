@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from propter._io.results import ResultList, Row, format_rows
+from propter._support.arguments import as_list, checked
 from propter._support.defaults import PLOTTED_FORMATS
-from propter._support.pairs import as_list
 from propter.verbs.estimates import Verb, by_mixture
 from propter.verbs.forms import FORMS, REFLEXIVE
 from propter.verbs.names import members
@@ -49,7 +49,8 @@ def entry_for(verb: str) -> dict[str, str] | None:
 
 
 def intransitive_share(verb: str) -> float | None:
-    if (entry := entry_for(verb)) is None:
+    entry = entry_for(verb)
+    if entry is None:
         return None
     return int(entry["anticausative"]) / sum(int(entry[form]) for form in FORMS[:REFLEXIVE])
 
@@ -72,6 +73,7 @@ class Entries(ResultList[Verb]):
         return f"{format_rows(self.rows())}\nCorpus: {about()['corpus']}."
 
 
+@checked
 def show(verbs: str | Iterable[str]) -> Entries:
     """Look verbs up. `wake up` is a verb with its particle, and `learn/teach` pools two.
 

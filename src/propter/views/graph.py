@@ -6,7 +6,7 @@ from typing import Any
 
 from fast_sugiyama import from_edges
 
-from propter.models.compiled import CompiledModel
+from propter.models.interface import CausalModel
 
 MOST_NODES = 60
 _MOST_EDGES = 150
@@ -14,19 +14,19 @@ NODE_SIZE = (132, 44)
 _GAPS = (16, 46)
 
 
-def _shown(structure: CompiledModel, wanted: Sequence[int]) -> list[int]:
+def _shown(model: CausalModel, wanted: Sequence[int]) -> list[int]:
     """The whole model if it is small. Else the routes from the top causes, and what is nearest."""
-    nodes = structure.nodes
-    if len(nodes) <= MOST_NODES:
-        return list(range(len(nodes)))
-    toward = {structure.effect: structure.effect}
-    queue = deque([structure.effect])
+    if len(model.names) <= MOST_NODES:
+        return list(range(len(model.names)))
+    toward = {model.effect: model.effect}
+    queue = deque([model.effect])
     while queue:
-        for parent in nodes[child := queue.popleft()].parents:
+        child = queue.popleft()
+        for parent in model.parents[child]:
             if parent not in toward:
                 toward[parent] = child
                 queue.append(parent)
-    kept = {structure.effect: None}
+    kept = {model.effect: None}
     for index in (*wanted[:5], *toward):
         route = []
         while index in toward and index not in kept:
@@ -37,13 +37,11 @@ def _shown(structure: CompiledModel, wanted: Sequence[int]) -> list[int]:
     return sorted(kept)
 
 
-def lay_out_graph(structure: CompiledModel, wanted: Sequence[int]) -> dict[str, Any]:
+def lay_out_graph(model: CausalModel, wanted: Sequence[int]) -> dict[str, Any]:
     """Each shown node's centre, and each edge as a line through its bends."""
-    shown = _shown(structure, wanted)
+    shown = _shown(model, wanted)
     number = {index: place for place, index in enumerate(shown)}
-    edges = [
-        (number[p], number[i]) for i in shown for p in structure.nodes[i].parents if p in number
-    ]
+    edges = [(number[p], number[i]) for i in shown for p in model.parents[i] if p in number]
     # The library numbers its bend points after the nodes that have edges, so those go first.
     linked = sorted({node for edge in edges for node in edge})
     compact = [(linked.index(start), linked.index(end)) for start, end in edges]
@@ -89,5 +87,5 @@ def lay_out_graph(structure: CompiledModel, wanted: Sequence[int]) -> dict[str, 
         "centres": centres,
         "lines": lines,
         "size": size,
-        "hidden": len(structure.nodes) - len(shown),
+        "hidden": len(model.names) - len(shown),
     }

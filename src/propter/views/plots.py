@@ -11,8 +11,15 @@ from matplotlib.axes import Axes
 
 from propter._io.results import Result, Row
 from propter._support.arrays import correlation
-from propter._support.errors import InputError, choose
-from propter.views.figures import Picture, styled
+from propter._support.errors import InputError
+from propter.causation.rank import Ranking
+from propter.explanation.results import Explanations
+from propter.studies.compare import Comparison
+from propter.studies.fit_result import Fit
+from propter.studies.score import Scores
+from propter.verbs.fitting import VerbFit
+from propter.verbs.lexicon import Entries
+from propter.views.figures import Picture
 from propter.views.style import BLUE, INK, MUTED, ORANGE, SERIES
 
 _MOST_PANELS = 120
@@ -71,7 +78,7 @@ def _listing(names: Sequence[str], label: str, total: int) -> tuple[Picture, Axe
     return figure, axes
 
 
-def against_people(fit: Any) -> Picture:
+def against_people(fit: Fit) -> Picture:
     figure, axes = _single(4.2, 4.2)
     groups = _grouped(fit.rows(), "word")
     for (word, rows), colour, marker in zip(groups.items(), cycle(SERIES), cycle(_MARKERS)):
@@ -102,6 +109,8 @@ def _word_bars(groups: dict[str, dict[str, float]], ylabel: str) -> tuple[Pictur
         bars = axes.bar(range(len(shares)), list(shares.values()), color=colours)
         axes.set(xticks=[], ylim=(0, 1.04), yticks=[0, 0.5, 1])
         axes.set_title(_short(title, 18), size=8, pad=2)
+        if np.isnan(list(shares.values())).any():
+            axes.text(0.5, 0.5, "undecided", ha="center", size=8, transform=axes.transAxes)
     figure.supylabel(ylabel, size=9)
     figure.legend(
         list(bars), list(map(_short, shares)), loc="outside lower center", ncols=4, columnspacing=1
@@ -109,7 +118,7 @@ def _word_bars(groups: dict[str, dict[str, float]], ylabel: str) -> tuple[Pictur
     return figure, panels
 
 
-def bars_by_scene(fit: Any) -> Picture:
+def bars_by_scene(fit: Fit) -> Picture:
     if fit.responses.task != "choices":
         rows = fit.rows()[:_MOST_ROWS]
         names = [
@@ -136,14 +145,14 @@ def bars_by_scene(fit: Any) -> Picture:
     return figure
 
 
-def words_by_candidate(explanations: Any) -> Picture:
+def words_by_candidate(explanations: Explanations) -> Picture:
     shares = {f"{each.scene} {c.candidate}": c.words for each in explanations for c in each.causes}
     if not shares:
         raise InputError("There is no candidate to plot.")
     return _word_bars(shares, "Word choice")[0]
 
 
-def held_out(comparison: Any) -> Picture:
+def held_out(comparison: Comparison) -> Picture:
     models = dict(list(comparison.models.items())[:_MOST_ROWS])
     label = "r: each held-out split (dots), their median (bar), in sample (diamond)"
     figure, axes = _listing(list(models), label, len(comparison.models))
@@ -163,7 +172,7 @@ def held_out(comparison: Any) -> Picture:
     return figure
 
 
-def against_ratings(scores: Any) -> Picture:
+def against_ratings(scores: Scores) -> Picture:
     figure, panels = _grid(len(scores.measures), 2.3, 2.2, 3, sharey=True)
     rows = scores.answers
     people = _column(rows, "mean")
@@ -189,10 +198,16 @@ def against_ratings(scores: Any) -> Picture:
     return figure
 
 
-def ranked(ranking: Any) -> Picture:
+def ranked(ranking: Ranking) -> Picture:
     rows = ranking.rows()[:_MOST_ROWS]
+    names = [f"{each.candidate} = {each.value}" for each in ranking.items[:_MOST_ROWS]]
+    for place, each in enumerate(ranking.items[:_MOST_ROWS]):
+        if each.probability is not None:
+            names[place] = f"{_short(names[place], 16)} (unobserved, {each.probability:.0%})"
+        elif each.is_undecided:
+            names[place] = f"{_short(names[place], 22)} (undecided)"
     figure, axes = _listing(
-        [f"{row['candidate']} = {row['value']}" for row in rows],
+        names,
         f"Pertinence: {ranking.measures[0]}",
         len(ranking),
     )
@@ -249,19 +264,12 @@ def verbs_along_scale(result: Any) -> Picture:
     return figure
 
 
-PLOTS: dict[str, dict[str, Callable[[Any], Picture]]] = {
-    "Fit": {"scatter": against_people, "bars": bars_by_scene},
-    "Comparison": {"held-out": held_out},
-    "Scores": {"scatter": against_ratings},
-    "Ranking": {"bars": ranked},
-    "Explanations": {"bars": words_by_candidate},
-    "VerbFit": {"scale": verbs_along_scale},
-    "Entries": {"scale": verbs_along_scale},
+PLOTS: dict[type[Result], dict[str, Callable[[Any], Picture]]] = {
+    Fit: {"scatter": against_people, "bars": bars_by_scene},
+    Comparison: {"held-out": held_out},
+    Scores: {"scatter": against_ratings},
+    Ranking: {"bars": ranked},
+    Explanations: {"bars": words_by_candidate},
+    VerbFit: {"scale": verbs_along_scale},
+    Entries: {"scale": verbs_along_scale},
 }
-
-
-def plot(result: Result, kind: str | None) -> Picture:
-    if not (kinds := PLOTS.get(type(result).__name__)):
-        raise InputError("This result has no plot. Write it as a table.")
-    with styled():
-        return kinds[choose("plot", kind, kinds) if kind else next(iter(kinds))](result)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from propter._io.files import Location, check_output, replacing
 from propter._support import defaults, progress
+from propter._support.arguments import checked
 from propter._support.errors import InputError, require_between
 from propter.core.measuring import MOST_NOISE, require_candidates
 from propter.explanation.explain import explain
@@ -33,6 +34,7 @@ def _subjects(
     return names, captions
 
 
+@checked
 def render(
     scenes: SceneSource,
     output: Location,
@@ -45,16 +47,33 @@ def render(
     seed: int = 0,
     force: bool = False,
 ) -> list[Path]:
-    """Write the format that `output`'s extension names, and return the files.
+    """Draw scenes as diagrams, or as video at true speed.
 
-    A diagram shows the counterfactual `without` a candidate, by default the top cause, unless it
-    is `plain`. A video shows one as a ghost only if asked. `{scene}` in the name gives each scene
-    its own file; otherwise they share a grid, a PDF's pages, or one film.
+    Parameters
+    ----------
+    scenes, scene
+        As for `load_scenes`.
+    output
+        An .svg, .png, .pdf, .mp4, .webm or .gif. `{scene}` in the name gives each scene its own
+        file; otherwise they share a grid, a PDF's pages, or one film.
+    without
+        Whose counterfactual to show. A diagram takes the top cause by default, and a video none.
+    plain
+        A diagram with no caption and no counterfactual.
+    noise, fan, seed
+        The noisy samples that a diagram draws: their noise in degrees a step, and their number.
+    force
+        Replace files that exist.
+
+    Returns
+    -------
+    list of Path
+        The files written.
     """
-    require_between("--noise", noise, 0, MOST_NOISE)
-    require_between("--fan", fan, 0, _MOST_FAN)
+    require_between("`noise=`", noise, 0, MOST_NOISE)
+    require_between("`fan=`", fan, 0, _MOST_FAN)
     worlds = [SceneWorld(each) for each in load_scenes(scenes, scene)]
-    require_candidates(worlds, [without] if without else [], "--without")
+    require_candidates(worlds, [without] if without else [], "`without=`")
     files: dict[Path, list[int]] = {}
     for index, world in enumerate(worlds):
         name = re.sub(r"[^\w.-]|^\.", "_", world.name)  # a scene's name must not pick the folder

@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from jinja2 import Environment, FileSystemLoader
@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from propter._support import progress
 from propter.causation.model_world import ModelWorld
+from propter.core.checking import CheckedWorld
 from propter.explanation.results import Explanation, Explanations
+from propter.language.english.reasons import percent
 
 if TYPE_CHECKING:
     from propter.physics.storyboard import Take
@@ -69,39 +71,45 @@ def _stage(world: "SceneWorld", explanation: Explanation, seed: int) -> dict[str
 def _graph(world: ModelWorld, explanation: Explanation) -> dict[str, Any]:
     from propter.views.graph import NODE_SIZE, lay_out_graph
 
-    structure = world.structure
-    causes = [structure.index[cause.candidate] for cause in explanation.causes if cause.matters]
-    layout = lay_out_graph(structure, causes)
+    model = world.model
+    causes = [model.index[cause.candidate] for cause in explanation.causes if cause.matters]
+    layout = lay_out_graph(model, causes)
     rank = {index: place for place, index in enumerate(causes, 1)}
-    nodes = [
-        {
-            "name": node.name,
-            "value": str(node.value),
-            "label": node.spec.label or "",
-            "x": x,
-            "y": y,
-        }
-        | {"rank": rank.get(index), "effect": index == structure.effect, "absent": node.value == 0}
-        for index, (x, y) in layout.pop("centres").items()
-        for node in [structure.nodes[index]]
-    ]
+    nodes = []
+    for index, (x, y) in layout.pop("centres").items():
+        name = model.names[index]
+        is_known = index == model.effect or index in world.inquiry.beliefs
+        variable = world.describe_candidate(name) if is_known else None
+        value = str(variable.value if variable else "?")
+        if variable and variable.belief is not None:
+            value += f"? {percent(variable.belief)}"
+        nodes.append(
+            {"name": name, "value": value, "label": model.specs[index].label or "", "x": x, "y": y}
+            | {"rank": rank.get(index), "effect": index == model.effect}
+            | {"absent": bool(variable and variable.is_absence)}
+        )
     return layout | {"nodes": nodes, "nodeSize": NODE_SIZE}
 
 
-def _entry(explanation: Explanation, seed: int) -> dict[str, Any]:
-    from propter.causation.sources import is_scene
+def _pairs(numbers: dict[str, float]) -> list[tuple[str, float | None]]:
+    """As pairs, since a script's objects reorder keys such as "2". None is undecided."""
+    return [(name, None if math.isnan(value) else value) for name, value in numbers.items()]
 
+
+def _entry(explanation: Explanation, seed: int) -> dict[str, Any]:
     world = explanation.world
-    entry = explanation.document()
-    for shown in entry["causes"]:  # as pairs, since a script's objects reorder keys such as "2"
-        shown.update(
-            words=list(shown["words"].items()),
-            aspects=list(shown["aspects"].items()),
-            pertinence=None,
-        )
+    entry: dict[str, Any] = {"scene": explanation.scene, "sentence": explanation.sentence}
+    entry |= {"why_not": explanation.why_not, "notes": explanation.notes}
+    entry["causes"] = [
+        {"candidate": cause.candidate, "sentence": cause.sentence, "reasons": cause.reasons}
+        | {"words": _pairs(cause.words), "aspects": _pairs(cause.aspects.values)}
+        for cause in explanation.causes
+    ]
     if isinstance(world, ModelWorld):
-        return entry | {"graph": _graph(world, explanation)}
-    return entry | {"stage": _stage(world, explanation, seed)} if is_scene(world) else entry
+        entry["graph"] = _graph(world, explanation)
+    elif not isinstance(world, CheckedWorld):
+        entry["stage"] = _stage(cast("SceneWorld", world), explanation, seed)
+    return entry
 
 
 def report(explanations: Explanations) -> str:

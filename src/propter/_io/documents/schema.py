@@ -2,7 +2,7 @@
 
 import typing
 from collections.abc import Callable, Iterator
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -14,11 +14,12 @@ from pydantic import (
 )
 
 from propter._io.documents.tree import Document, KeyPath, field_name
-from propter._support.errors import quoted, suggest
+from propter._support.arguments import as_plain
+from propter._support.errors import InputError, quoted, suggest
 
 _NOT_KEYS = ("[key]", "[text]", "[keys]")  # steps that pydantic adds to a place
 
-Model = TypeVar("Model", bound=BaseModel)
+Checked = TypeVar("Checked", bound=BaseModel)
 
 Name = Annotated[
     str,
@@ -29,7 +30,25 @@ Name = Annotated[
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 
-class Schema(BaseModel):
+if TYPE_CHECKING:
+    _Base = BaseModel
+else:
+
+    class _RaisingInputErrors(type(BaseModel)):
+        """`Scene(...)` and `Model(...)` fail as a file does. Nested parts are not built so."""
+
+        def __call__(cls, *args, **keys):
+            try:
+                return super().__call__(*args, **keys)
+            except ValidationError as error:
+                problems = (f"{cls.__name__}: {message}" for _, message in problems_of(cls, error))
+                raise InputError(*problems) from None
+
+    class _Base(BaseModel, metaclass=_RaisingInputErrors):
+        model_config = ConfigDict(defer_build=True)
+
+
+class Schema(_Base):
     """An immutable part of a file. Keys may come in any letter case; empty ones are left out."""
 
     model_config = ConfigDict(
@@ -37,7 +56,6 @@ class Schema(BaseModel):
         extra="forbid",
         allow_inf_nan=False,
         coerce_numbers_to_str=True,
-        defer_build=True,
     )
 
     @model_validator(mode="before")
@@ -45,16 +63,26 @@ class Schema(BaseModel):
     def _tidy_keys(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        tidy = {field_name(str(key)): value for key, value in data.items()}
+        tidy = {field_name(str(key)): as_plain(value) for key, value in data.items()}
         if len(tidy) < len(data):
             raise ValueError("holds the same key in two spellings. Remove one.")
-        return {key: value for key, value in tidy.items() if value is not None}
+        # An unknown key stays, to be refused: with no value, it is the rest of something mistyped.
+        known = cls.model_fields
+        typed = {field_name(str(key)): str(key) for key in data}
+        return {
+            key if key in known else typed[key]: value
+            for key, value in tidy.items()
+            if value is not None or key not in known
+        }
 
 
-def dotted(steps: KeyPath) -> str:
-    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)[
-        1 if steps and isinstance(steps[0], str) else 0 :
-    ]
+def dotted(path: KeyPath) -> str:
+    """
+    >>> dotted(["balls", "A", "position", 0])
+    'balls.A.position[0]'
+    """
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
+    return "".join(steps).removeprefix(".")
 
 
 def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
@@ -64,9 +92,9 @@ def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
         yield from _models_in(argument)
 
 
-def _keys_at(model: type[BaseModel], steps: KeyPath) -> list[str]:
+def _keys_at(model: type[BaseModel], path: KeyPath) -> list[str]:
     skip = False
-    for step in steps:
+    for step in path:
         if not skip and step in model.model_fields:
             annotation = model.model_fields[str(step)].annotation
             model = next(_models_in(annotation), model)
@@ -76,15 +104,28 @@ def _keys_at(model: type[BaseModel], steps: KeyPath) -> list[str]:
     return list(model.model_fields)
 
 
+def _fix_for_key(key: str, value: Any, known: list[str]) -> str:
+    """Between braces, YAML takes whatever follows a comma as a key, and needs no value for it."""
+    if value is not None:
+        return suggest(key, known)
+    name, colon, rest = key.partition(":")
+    if colon and field_name(name) in known:
+        return f"Put a space after the colon: `{name}: {rest}`."
+    if key[:1].isdigit():
+        return "A comma ends a value, so write a number with a point and no comma, as in 0.8."
+    return "A comma ends a value, so put text that holds one in quotes. A key needs `: value`."
+
+
 def _describe(model: type[BaseModel], error: Any) -> str:
-    steps = [step for step in error["loc"] if step not in _NOT_KEYS]
+    path = [step for step in error["loc"] if step not in _NOT_KEYS]
     kind = error["type"]
-    subject = dotted(steps) or "the entry"
+    subject = dotted(path) or "the entry"
     given = quoted(error["input"])
     if kind == "extra_forbidden":
-        key = str(steps[-1])
-        within = f" in {dotted(steps[:-1])}" if steps[:-1] else ""
-        return f"unknown key {quoted(key)}{within}. {suggest(key, _keys_at(model, steps[:-1]))}"
+        key = str(path[-1])
+        within = f" in {dotted(path[:-1])}" if path[:-1] else ""
+        fix = _fix_for_key(key, error["input"], _keys_at(model, path[:-1]))
+        return f"unknown key {quoted(key)}{within}. {fix}"
     if kind == "missing":
         return f"{subject} is missing. Add it."
     if kind == "value_error":
@@ -103,18 +144,18 @@ def problems_of(model: type[BaseModel], error: ValidationError) -> list[tuple[Ke
 
 
 def validate(
-    model: type[Model], content: Any, report: Callable[[KeyPath, str], None]
-) -> Model | None:
+    model: type[Checked], content: Any, report: Callable[[KeyPath, str], None]
+) -> Checked | None:
     """The content as a model, or None after reporting everything that is wrong with it."""
     try:
         return model.model_validate(content)
     except ValidationError as error:
-        for steps, message in problems_of(model, error):
-            report(steps, message)
+        for path, message in problems_of(model, error):
+            report(path, message)
         return None
 
 
-def validated(model: type[Model], document: Document) -> Model:
+def validated(model: type[Checked], document: Document) -> Checked:
     result = validate(model, document.content, document.report)
     document.raise_problems()
-    return typing.cast(Model, result)
+    return typing.cast(Checked, result)

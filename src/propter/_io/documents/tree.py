@@ -19,6 +19,9 @@ MOST_ALIASED_VALUES = 1_000_000
 
 KeyPath = Sequence[str | int]
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
+_PLAIN_TAGS = [f"tag:yaml.org,2002:{kind}" for kind in ("int", "float", "bool", "null")]
+_TEXT_TAG = "tag:yaml.org,2002:str"
+_WORDED_KEYS = ("label", "negation", "agent", "outcome", "patient")
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,17})(\.\d+)?", re.ASCII)
 
 
@@ -116,7 +119,7 @@ def _not_text(document: Document, position: int) -> InputError:
 def _parse_yaml(content: bytes, document: Document) -> Any:
     content = content.replace("\u00a0".encode(), b" ")  # pasted text brings no-break spaces
     try:
-        documents = _TreeBuilder(document).build(yaml.parse(content, yaml.CBaseLoader))
+        documents = _TreeBuilder(document, content).build(yaml.parse(content, yaml.CBaseLoader))
     except yaml.reader.ReaderError as error:
         raise _not_text(document, error.position) from None
     except yaml.MarkedYAMLError as error:
@@ -155,8 +158,13 @@ def _new_node(is_mapping: bool) -> _Mapping | _Sequence:
 class _TreeBuilder:
     """Builds from libyaml's events, which lets it keep lines and enforce limits as it goes."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, content: bytes) -> None:
         self.document = document
+        self.hashed_lines = {
+            number: line.decode(errors="replace")
+            for number, line in enumerate(content.splitlines() if b" #" in content else ())
+            if b" #" in line
+        }
         self.open = [_Open(_new_node(is_mapping=False))]
         self.anchors: dict[str, tuple[Any, int]] = {}
         self.values = self.aliased = 0
@@ -169,20 +177,40 @@ class _TreeBuilder:
             if kind is yaml.ScalarEvent:
                 top = self.open[-1]
                 is_key = top.key is None and type(top.node) is _Mapping
-                value = event.value if is_key or event.style else _scalar(event.value)
+                is_text = is_key or event.style or event.tag == _TEXT_TAG
+                value = event.value if is_text else _scalar(event.value)
+                if event.tag or event.end_mark.line in self.hashed_lines:
+                    self._check_nothing_lost(event, top.key, line)
                 if event.anchor:
                     self.anchors[event.anchor] = value, 1
                 self._add(value, line)
             elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
                 if len(self.open) > MOST_DEPTH:
                     raise self._refusal(line, f"nested over {MOST_DEPTH} deep. Flatten it.")
-                self._add(node := _new_node(kind is yaml.MappingStartEvent), line)
+                node = _new_node(kind is yaml.MappingStartEvent)
+                self._add(node, line)
                 self.open.append(_Open(node, event.anchor, self.values))
             elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
                 self._close(self.open.pop())
             elif kind is yaml.AliasEvent:
                 self._add(self._aliased(event.anchor, line), line)
         return self.open[0].node
+
+    def _check_nothing_lost(self, scalar: Any, key: str | None, line: int) -> None:
+        """YAML takes a leading ! as a tag, and # as a comment, and would drop them in silence."""
+        if scalar.tag and scalar.tag not in (*_PLAIN_TAGS, _TEXT_TAG):
+            typed = quoted(f"{scalar.tag} {scalar.value}".strip())
+            self.document.problems.append(
+                f"{self.document.source}, line {line}: YAML drops the ! that starts {typed}. "
+                "Write `not` in its place, or put the whole value in quotes."
+            )
+        rest = self.hashed_lines.get(scalar.end_mark.line, "")[scalar.end_mark.column :]
+        is_words = field_name(key or "") in _WORDED_KEYS and not scalar.style
+        if is_words and re.match(r" #\w", rest):
+            self.document.problems.append(
+                f"{self.document.source}, line {line}: YAML takes {quoted(rest.strip())} as a "
+                f"comment. Put the whole {key} in quotes or, for a comment, a space after the #."
+            )
 
     def _refusal(self, line: int, message: str) -> InputError:
         return InputError(f"{self.document.source}, line {line}: {message}")
@@ -201,8 +229,8 @@ class _TreeBuilder:
 
     def _close(self, closed: _Open) -> None:
         node = closed.node
-        if isinstance(node, _Mapping) and isinstance(merged := node.get("<<"), _Mapping):
-            del node["<<"]
+        if isinstance(node, _Mapping) and isinstance(node.get("<<"), _Mapping):
+            merged = node.pop("<<")
             node.lines = merged.lines | node.lines
             node.update(merged | node)
         if closed.anchor:

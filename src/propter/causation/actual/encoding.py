@@ -6,12 +6,12 @@ at its actual one. Flags are the cause, and holds the witness.
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 from pysat.card import ITotalizer
-from pysat.solvers import Solver
 
-from propter.models.circuit import FALSE, TRUE
+from propter.causation.actual.solving import Problem
+from propter.models.circuit import FALSE
 from propter.models.compiled import CompiledModel, exactly_one, gate_clauses
 
 
@@ -24,35 +24,23 @@ class Witness:
     route: tuple[int, ...] = ()
 
 
-class Encoding:
-    def __init__(self, structure: CompiledModel, flaggable: Collection[int]) -> None:
-        self.structure = structure
-        self.top = structure.size
-        self.calls = 0
+class Encoding(Problem):
+    def __init__(self, model: CompiledModel, flaggable: Collection[int]) -> None:
+        super().__init__(model.size)
+        self.model = model
         self.flags: dict[int, int] = {}
         self.holds: dict[int, int] = {}
-        self._model: list[int] = []
-        clauses = [[TRUE], [-structure.nodes[structure.effect].as_actual]]
-        for index in structure.relevant:
-            clauses += self._clauses_of(index, index in flaggable and index != structure.effect)
-        clauses.append([self.new_literal()])  # so that solutions list every variable so far
-        self.solver = Solver(name="glucose4", bootstrap_with=clauses)
+        self._solution: list[int] = []
+        self.add([[-model.nodes[model.effect].as_actual]])
+        for index in model.relevant:
+            self.add(self._clauses_of(index, index in flaggable and index != model.effect))
+        self.add([[self.new_literal()]])  # so that solutions list every variable so far
         # Each search starts from the actual world, so that its solution strays little from it.
-        self._calm = [structure.nodes[index].as_actual for index in structure.relevant]
+        self._calm = [model.nodes[index].as_actual for index in model.relevant]
         self._calm += (-literal for literal in (*self.flags.values(), *self.holds.values()))
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.solver.delete()
-
-    def new_literal(self) -> int:
-        self.top += 1
-        return self.top
-
     def _clauses_of(self, index: int, flaggable: bool) -> list[list[int]]:
-        node = self.structure.nodes[index]
+        node = self.model.nodes[index]
         clauses, self.top = exactly_one(node.holds, self.top)
         if node.is_root:
             if flaggable:
@@ -63,7 +51,7 @@ class Encoding:
             self.flags[index] = flag = self.new_literal()
             clauses.append([-flag, -node.as_actual])
             excuses.append(flag)
-        if index != self.structure.effect:
+        if index != self.model.effect:
             self.holds[index] = hold = self.new_literal()
             clauses.append([-hold, node.as_actual])
             excuses.append(hold)
@@ -72,45 +60,37 @@ class Encoding:
         )
         return clauses + gate_clauses(node.gates)
 
-    def add(self, clauses: Iterable[Sequence[int]]) -> None:
-        self.solver.append_formula(clauses)
-
     def solve(self, assumptions: Sequence[int] = ()) -> bool:
-        self.calls += 1
         self.solver.set_phases(self._calm)
-        try:
-            found = bool(self.solver.solve(assumptions))
-        except Exception as error:
-            if "interrupt" in str(
-                error
-            ):  # the solver catches Ctrl-C, and reports it as its own error
-                raise KeyboardInterrupt from None
-            raise
+        found = super().solve(assumptions)
         if found:
-            self._model = self.solver.get_model()
+            self._solution = self.solver.get_model()
+            self.overhead += len(self._solution)
         return found
 
     def is_true(self, literal: int) -> bool:
         """In the last solution. A variable that is in no clause counts as false."""
         variable = abs(literal)
-        return (variable <= len(self._model) and self._model[variable - 1] > 0) == (literal > 0)
+        return (variable <= len(self._solution) and self._solution[variable - 1] > 0) == (
+            literal > 0
+        )
 
     def flagged(self, among: Iterable[int] | None = None) -> list[int]:
-        model = self._model
+        solution = self._solution
         flags = self.flags
-        return [i for i in among or flags if model[abs(flags[i]) - 1] == flags[i]]
+        return [i for i in among or flags if solution[abs(flags[i]) - 1] == flags[i]]
 
     def state(self, index: int) -> int:
-        return [self.is_true(literal) for literal in self.structure.nodes[index].holds].index(True)
+        return [self.is_true(literal) for literal in self.model.nodes[index].holds].index(True)
 
     def overruled(self) -> tuple[int, ...]:
         """The held nodes whose equations, in the last solution, give something else."""
-        nodes = self.structure.nodes
+        nodes = self.model.nodes
         held = (index for index, hold in self.holds.items() if self.is_true(hold))
         return tuple(i for i in held if not self.is_true(nodes[i].says[nodes[i].actual]))
 
 
-class Counter:
+class Cardinality:
     """Assumptions that at most so many of some literals hold, encoded only as far as asked."""
 
     def __init__(self, encoding: Encoding, literals: Iterable[int]) -> None:

@@ -5,22 +5,27 @@ their actual ones, stops the effect. So causes are the minimal sets of flags.
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
 
 from propter._support import progress
 from propter.causation.actual.but_for import but_for_causes
-from propter.causation.actual.encoding import Counter, Encoding, Witness
+from propter.causation.actual.encoding import Cardinality, Encoding, Witness
+from propter.causation.actual.solving import OutOfEffort, effort_for
 from propter.models.circuit import FALSE, TRUE
 from propter.models.compiled import CompiledModel, exactly_one, gate_clauses
 
 _SIZES_LISTED_IN_ORDER = 3
-_EFFORT = 4_000_000
+_SHARE_FOR_ANY_CAUSE = 0.7
+_MOST_MISSES = 3
+_SHARES_OF_EFFORT = (0.02, 0.3)  # of what is left, for one variable in each round
 
 
 class Search(Encoding):
-    def __init__(self, structure: CompiledModel, flaggable: Collection[int]) -> None:
-        super().__init__(structure, flaggable)
-        self.sizes = Counter(self, self.flags.values())
-        self._hold_count = Counter(self, self.holds.values())
+    def __init__(self, model: CompiledModel, flaggable: Collection[int]) -> None:
+        super().__init__(model, flaggable)
+        self.sizes = Cardinality(self, self.flags.values())
+        self._hold_count = Cardinality(self, self.holds.values())
         self.lean = self.new_literal()
         self.add(self._lean_clauses())
 
@@ -29,15 +34,15 @@ class Search(Encoding):
 
         Every minimal cause has such a witness, and this rules out most needless flags.
         """
-        nodes = self.structure.nodes
+        nodes = self.model.nodes
         passes = dict[int, int]()
-        for index in reversed(self.structure.relevant):
+        for index in reversed(self.model.relevant):
             changed = -nodes[index].as_actual
-            if index != self.structure.effect:
+            if index != self.model.effect:
                 yield [
                     -self.lean,
                     -changed,
-                    *map(passes.__getitem__, self.structure.children[index]),
+                    *map(passes.__getitem__, self.model.children[index]),
                 ]
             passes[index] = changed
             if index in self.flags and not nodes[index].is_root:
@@ -66,20 +71,18 @@ class Search(Encoding):
         This runs a twin world, where whatever is unchanged in the first is held. Each member of
         a minimal cause passes the test, and few others do.
         """
-        structure = self.structure
+        model = self.model
         offset = self.top
-        self.top += structure.size
+        self.top += model.size
         undone = {index: self.new_literal() for index in self.flags}
 
         def twin(literal: int) -> int:
             return literal + offset if literal > 0 else literal - offset
 
-        clauses = [
-            [twin(TRUE)],
-            [twin(structure.nodes[structure.effect].as_actual), -(on := self.new_literal())],
-        ]
-        for index in structure.relevant:
-            node = structure.nodes[index]
+        on = self.new_literal()
+        clauses = [[twin(TRUE)], [twin(model.nodes[model.effect].as_actual), -on]]
+        for index in model.relevant:
+            node = model.nodes[index]
             flag = self.flags.get(index, FALSE)
             one_state, self.top = exactly_one(list(map(twin, node.holds)), self.top)
             clauses += [*one_state, *(list(map(twin, each)) for each in gate_clauses(node.gates))]
@@ -101,10 +104,13 @@ class Search(Encoding):
         while not self.solve([*exactly, self._hold_count.at_most(enough)]):
             fewest = enough + 1
             enough = 2 * enough + 1
-        while fewest < (enough := len(self.overruled())):
-            middle = (fewest + enough - 1) // 2
+        while fewest < len(self.overruled()):
+            middle = (fewest + len(self.overruled()) - 1) // 2
             if not self.solve([*exactly, self._hold_count.at_most(middle)]):
                 fewest = middle + 1
+        return self.last_witness(members)
+
+    def last_witness(self, members: Sequence[int]) -> Witness:
         return Witness({index: self.state(index) for index in members}, self.overruled())
 
     def block(self, members: Sequence[int]) -> None:
@@ -114,69 +120,104 @@ class Search(Encoding):
         """Minimal sets inside solutions that meet the assumptions. None comes twice."""
         while self.solve([self.lean, *assumptions]):
             members = self.shrink()
-            try:
-                yield members
-            finally:
-                self.block(members)
+            yield members
+            self.block(members)
 
 
-def _beyond_but_for(structure: CompiledModel) -> tuple[list[Witness], set[int]]:
+def _beyond_but_for(model: CompiledModel) -> tuple[list[Witness], set[int]]:
     """A but-for cause is a cause alone, so it is in no other: the search can leave it out."""
-    alone = but_for_causes(structure)
-    return alone, set(structure.relevant[:-1]).difference(*(each.contrast for each in alone))
+    alone = but_for_causes(model)
+    return alone, set(model.relevant[:-1]).difference(*(each.contrast for each in alone))
 
 
-def halpern_causes(structure: CompiledModel) -> Iterator[Witness]:
+def halpern_causes(model: CompiledModel) -> Iterator[Witness]:
     """Every cause, the small ones first."""
-    alone, rest = _beyond_but_for(structure)
+    alone, rest = _beyond_but_for(model)
     yield from alone
     if rest:
-        with Search(structure, rest) as search:
+        with Search(model, rest) as search:
             for size in (*range(1, _SIZES_LISTED_IN_ORDER + 1), len(rest)):
                 yield from map(search.witness, search.minimal_sets(search.sizes.at_most(size)))
 
 
-def smallest_within(structure: CompiledModel, members: Collection[int]) -> Witness | None:
+def smallest_within(model: CompiledModel, members: Collection[int]) -> Witness | None:
     """A cause among these variables, if there is one. They are a cause if it is all of them."""
-    with Search(structure, members) as search:
+    with Search(model, members) as search:
         return search.witness(search.shrink()) if search.solve([search.lean]) else None
 
 
-def causes_containing(structure: CompiledModel, index: int) -> Iterator[Witness | None]:
-    """The causes that one variable is part of, with a None for each other cause met on the way."""
-    alone, rest = _beyond_but_for(structure)
-    yield from (each for each in alone if index in each.contrast)
-    if index in rest:
-        with Search(structure, rest) as search:
-            for size in (*range(1, _SIZES_LISTED_IN_ORDER + 1), len(rest)):
-                for members in search.minimal_sets(search.flags[index], search.sizes.at_most(size)):
-                    yield search.witness(members) if index in members else None
+def smallest_containing(
+    model: CompiledModel, index: int, limit: int
+) -> tuple[Witness | None, bool]:
+    """The cause with a mere part in it that changes and holds least, and whether that is sure.
 
-
-def parts_of_causes(
-    structure: CompiledModel, among: Sequence[int], effort: int = _EFFORT
-) -> tuple[set[int], set[int]]:
-    """Which of these are part of some cause, and which the search had no effort left to tell.
-
-    They are taken in order. The problem is harder than SAT, so `effort` bounds the solver's calls
-    times the model's size.
+    It is not if the search ran out of effort, or met more than `limit` causes.
     """
-    alone, rest = _beyond_but_for(structure)
-    parts = {index for each in alone for index in each.contrast}
-    undecided = set[int]()
-    if wanted := [index for index in among if index in rest]:
-        with Search(structure, rest) as search, progress.task("Finding actual causes"):
-            critical = search.require_critical()
-            calls = effort // len(structure.relevant)
+    found: list[Witness] = []
+    with Search(model, _beyond_but_for(model)[1]) as search:
+        search.limit = effort_for(model)
+        sizes = (*range(1, _SIZES_LISTED_IN_ORDER + 1), len(search.flags))
+        met = chain.from_iterable(
+            search.minimal_sets(search.flags[index], search.sizes.at_most(size)) for size in sizes
+        )
+        try:
+            for members in islice(met, limit):
+                found += [search.witness(members)] if index in members else []
+            is_sure = next(met, None) is None
+        except OutOfEffort:
+            is_sure = False
+    return min(found, key=lambda each: len(each.contrast) + len(each.held), default=None), is_sure
+
+
+def parts_of_causes(model: CompiledModel, among: Sequence[int]) -> dict[int, Witness | None]:
+    """For each of these, a cause that it is part of, or None if there is none.
+
+    The problem is harder than SAT. They are taken in order, and any that the search has no effort
+    left for is left out.
+    """
+    alone, rest = _beyond_but_for(model)
+    found: dict[int, Witness | None] = {index: None for index in among if index not in rest}
+    found |= {index: witness for witness in alone for index in witness.contrast}
+    wanted = [index for index in among if index in rest]
+    if wanted:
+        with Search(model, rest) as search:
+            _settle(search, wanted, found)
+    return {index: found[index] for index in among if index in found}
+
+
+def _settle(search: Search, wanted: Sequence[int], found: dict[int, Witness | None]) -> None:
+    effort = effort_for(search.model)
+    with progress.task("Finding actual causes", effort) as task:
+        # Where nearly everything is part of some cause, as in a vote, any cause with it will do.
+        search.limit = effort * _SHARE_FOR_ANY_CAUSE
+        with suppress(OutOfEffort):
+            misses = 0
             for index in wanted:
-                # One hard variable may spend only a share of what is left.
-                last_call = search.calls + (calls - search.calls) // 4
-                while index not in parts:
-                    if search.calls >= last_call:
-                        undecided.add(index)
-                    if index in undecided or not search.solve([search.lean, critical[index]]):
-                        break
-                    search.shrink(critical[index])
-                    search.block(members := search.shrink())
-                    parts.update(members)
-    return parts.intersection(among), undecided - parts
+                if index not in found and misses < _MOST_MISSES:
+                    _try_once(search, index, search.flags[index], found)
+                    misses += not found.get(index)
+        if all(index in found for index in wanted):
+            return
+        critical = search.require_critical()
+        # The hard ones wait until the easy ones are done, and then the best get most of the rest.
+        for share in _SHARES_OF_EFFORT:
+            for place, index in enumerate(wanted):
+                task.done = min(search.spent, effort)
+                left = effort - task.done
+                search.limit = task.done + max(left * share, left / (place + 2) ** 3)
+                with suppress(OutOfEffort):
+                    while index not in found:
+                        _try_once(search, index, critical[index], found)
+
+
+def _try_once(search: Search, index: int, wish: int, found: dict[int, Witness | None]) -> None:
+    """Find one new cause, inside a change that meets a wish that any cause with `index` meets."""
+    if not search.solve([search.lean, wish]):
+        found[index] = None
+        return
+    search.shrink(wish)
+    members = search.shrink()
+    witness = search.last_witness(members)
+    search.block(members)
+    for member in members:
+        found.setdefault(member, witness)

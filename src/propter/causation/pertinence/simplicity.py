@@ -43,14 +43,14 @@ def rule_cost(node: Node, state: int, transition: float) -> tuple[float, str]:
 
 
 class Simplicity:
-    def __init__(self, structure: CompiledModel) -> None:
-        self.structure = structure
-        nodes = structure.nodes
+    def __init__(self, model: CompiledModel) -> None:
+        self.model = model
+        nodes = model.nodes
         self.facts = [
             (index, k) for index, node in enumerate(nodes) for k in range(len(node.values))
         ]
         self.number = {fact: number for number, fact in enumerate(self.facts)}
-        rules = [rule_cost(nodes[index], k, structure.transition_cost) for index, k in self.facts]
+        rules = [rule_cost(nodes[index], k, model.transition_cost) for index, k in self.facts]
         self.costs: Array = np.array([cost for cost, _ in rules])
         self.symbols = [symbol for _, symbol in rules]
         self.had_choice = False
@@ -60,8 +60,8 @@ class Simplicity:
         """By node: the facts, as bits, that its actual state needs; None if there is a choice."""
         needs: dict[int, int | None] = {TRUE: 0}
         forced: dict[int, int | None] = {}
-        for index in self.structure.relevant:
-            node = self.structure.nodes[index]
+        for index in self.model.relevant:
+            node = self.model.nodes[index]
             for output, inputs in node.gates:
                 parts = [needs.get(literal) for literal in inputs]
                 needs[output] = None if None in parts else _union(parts)
@@ -86,8 +86,8 @@ class Simplicity:
         def known(literal: int) -> int:
             return 2 * abs(literal) + (literal < 0)
 
-        nodes = self.structure.nodes
-        top = 2 * self.structure.size + 1
+        nodes = self.model.nodes
+        top = 2 * self.model.size + 1
         chosen = dict[int, int]()
         hard = [[-known(FALSE)], *([known(nodes[index].as_actual)] for index in goals)]
         for index in ancestors([node.parents for node in nodes], goals):
@@ -117,15 +117,15 @@ class Simplicity:
 
         C(e | c) is C(c and e) - C(c). What is not upstream of the effect drops nothing.
         """
-        effect = self.structure.effect
-        upstream = self.structure.children
+        effect = self.model.effect
+        upstream = self.model.children
         whole = self.derivation([effect])
         drops = []
         with progress.task("Finding cheapest derivations", len(candidates)) as task:
             for index in candidates:
                 drop: dict[int, int] = {}
                 if index in upstream and index != effect:
-                    is_used = whole >> self.number[index, self.structure.nodes[index].actual] & 1
+                    is_used = whole >> self.number[index, self.model.nodes[index].actual] & 1
                     both = whole if is_used else self.derivation([index, effect])
                     for facts, sign in ((whole, 1), (self.derivation([index]), 1), (both, -1)):
                         drop[facts] = drop.get(facts, 0) + sign
@@ -186,16 +186,17 @@ def orderings(terms: dict[str, dict[str, int]]) -> list[tuple[str, str]]:
     return [(name, other) for name in terms for other in terms if other in direct[name]]
 
 
-def description_costs(structure: CompiledModel, candidates: Sequence[int]) -> list[float]:
+def description_costs(model: CompiledModel, candidates: Sequence[int]) -> list[float]:
     """Bits to refer to each candidate once the effect is in mind: the log of its distance."""
-    distance = {structure.effect: 0}
-    queue = deque([structure.effect])
+    distance = {model.effect: 0}
+    queue = deque([model.effect])
     while queue:
-        for parent in structure.nodes[index := queue.popleft()].parents:
+        index = queue.popleft()
+        for parent in model.nodes[index].parents:
             if parent not in distance:
                 distance[parent] = distance[index] + 1
                 queue.append(parent)
-    stated = (structure.nodes[index].spec.description_cost for index in candidates)
+    stated = (model.nodes[index].spec.description_cost for index in candidates)
     return [
         math.log2(1 + distance.get(index, 0)) if own is None else own
         for index, own in zip(candidates, stated, strict=True)

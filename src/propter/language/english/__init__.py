@@ -1,1 +1,1 @@
-"""English for things that happen: reading users' labels, and putting them in other forms."""
+"""Every English sentence of an explanation. Each is rendered from an answer's findings."""

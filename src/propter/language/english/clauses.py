@@ -1,89 +1,100 @@
-"""A clause, and the forms in which sentences need it."""
+"""The forms in which sentences need a clause whose subject and verb are known."""
 
-from dataclasses import dataclass
-
+from propter.core.outcomes import Clause
+from propter.language.english.parsing import Parse
+from propter.language.english.word_classes import (
+    DETERMINERS,
+    NUMBERS,
+    PREPOSITIONS,
+    QUANTIFIERS,
+    SUBJECT_PRONOUNS,
+    is_known,
+)
 from propter.verbs.inflection import Tense, inflect, is_plural
 
-_POSSESSIVES = {"i": "my", "we": "our", "you": "your", "he": "his", "she": "her", "it": "its"}
-_POSSESSIVES["they"] = "their"
-_OBJECTS = {"i": "me", "we": "us", "he": "him", "she": "her", "they": "them"}
 HAPPEN = "happen"
+_OBJECTS = {"i": "me", "we": "us", "he": "him", "she": "her", "they": "them"}
+_POSSESSIVES = {"i": "my", "we": "our", "you": "your", "he": "his", "she": "her", "they": "their"}
+_MOST_POSSESSIVE_WORDS = 4
 
 
-@dataclass(frozen=True)
-class Clause:
-    """A subject, and a verb phrase as it stands after "to".
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
-    `causative` is a verb that can take the subject as its object, as in "break the window".
-    `alone` is the verb phrase to use when no cause is mentioned, if that differs.
+
+def opening(label: str) -> str:
+    """A label at the start of a sentence. A name such as `nginx` or `iPhone` keeps its letters."""
+    first = label.partition(" ")[0].removesuffix("'s")
+    return capitalised(label) if first.islower() and is_known(first) else label
+
+
+def within(label: str) -> str:
+    """A label inside a sentence, where "The" loses its capital."""
+    first, space, rest = label.partition(" ")
+    is_ordinary = first.lower() in DETERMINERS | NUMBERS | SUBJECT_PRONOUNS | QUANTIFIERS
+    is_name = first == "I" or (first == "A" and not rest) or first[1:].isupper()
+    return first.lower() + space + rest if is_ordinary and not is_name else label
+
+
+def clause_of(parsed: Parse) -> Clause | None:
+    """What the label says, without any "not" of its own."""
+    predicate = parsed.predicate
+    return Clause(within(parsed.subject), predicate) if predicate else None
+
+
+def verb_phrase(clause: Clause, tense: Tense, predicate: str | None = None) -> str:
     """
-
-    subject: str
-    predicate: str = HAPPEN
-    causative: str | None = None
-    alone: str | None = None
-
-    def form(self, tense: Tense, predicate: str | None = None) -> str:
-        verb, space, rest = (predicate or self.predicate).partition(" ")
-        if (verb, tense) == ("be", "VBD") and is_plural(self.subject):
-            return "were" + space + rest
-        if rest.startswith("and "):
-            rest = "and " + self.form(tense, rest.removeprefix("and "))
-        return inflect(verb.lower(), tense) + space + rest
-
-    @property
-    def object(self) -> str:
-        return _OBJECTS.get(self.subject.lower(), self.subject)
-
-    @property
-    def possessive(self) -> str:
-        if self.subject.endswith('"'):  # a variable's name, as in '"load" being high'
-            return self.subject
-        mark = "'" if self.subject.endswith("s") and is_plural(self.subject) else "'s"
-        return _POSSESSIVES.get(self.subject.lower(), self.subject + mark)
-
-    def event(self, happened: bool = True) -> str:
-        """As a noun phrase.
-
-        >>> Clause("Suzy", "throw a rock").event(), Clause("the fire").event(happened=False)
-        ("Suzy's throwing a rock", 'the absence of the fire')
-        """
-        if self.predicate == HAPPEN:
-            return self.object if happened else f"the absence of {self.object}"
-        if happened or self.predicate.startswith("be "):
-            return f"{self.possessive} {'not ' * (not happened)}{self.form('VBG')}"
-        return f"{self.possessive} failure to {self.predicate}"
-
-    def statement(self, happened: bool = True) -> str:
-        predicate = self.alone or self.predicate
-        if happened:
-            return f"{self.subject} {self.form('VBD', predicate)}"
-        verb, _, rest = self.form("VBD", predicate).partition(" ")
-        denial = f"{verb} not {rest}" if predicate.startswith("be ") else f"did not {predicate}"
-        return f"{self.subject} {denial}"
-
-    def otherwise(self, happened: bool = True) -> str:
-        """The opposite of what was so, as a condition: "had Suzy not thrown a rock"."""
-        if self.predicate == HAPPEN:
-            return f"{'without' if happened else 'with'} {self.object}"
-        return f"had {self.subject} {'not ' * happened}{self.form('VBN')}"
+    >>> verb_phrase(Clause("the roses", "be cut"), "VBD")
+    'were cut'
+    """
+    verb, space, rest = (predicate or clause.predicate).partition(" ")
+    if (verb, tense) == ("be", "VBD") and is_plural(clause.subject):
+        return "were" + space + rest
+    if rest.startswith("and "):
+        rest = "and " + verb_phrase(clause, tense, rest.removeprefix("and "))
+    return inflect(verb.lower(), tense) + space + rest
 
 
-@dataclass(frozen=True)
-class Mention:
-    """How sentences speak of a candidate. `agent` is who acted, if anyone did."""
+def as_object(subject: str) -> str:
+    return _OBJECTS.get(subject.lower(), subject)
 
-    phrase: str
-    otherwise: str
-    agent: str | None
 
-    @classmethod
-    def of_thing(cls, phrase: str) -> "Mention":
-        return cls(phrase, f"without {phrase}", phrase)
+def statement(clause: Clause, happened: bool, predicate: str | None = None) -> str:
+    predicate = predicate or clause.predicate
+    past = verb_phrase(clause, "VBD", predicate)
+    if happened:
+        return f"{clause.subject} {past}"
+    verb, _, rest = past.partition(" ")
+    denial = f"{verb} not {rest}" if predicate.startswith("be ") else f"did not {predicate}"
+    return f"{clause.subject} {denial}"
 
-    @classmethod
-    def of_event(cls, clause: Clause, happened: bool) -> "Mention":
-        is_deed = happened and not clause.predicate.startswith("be ")
-        return cls(
-            clause.event(happened), clause.otherwise(happened), clause.subject if is_deed else None
-        )
+
+def as_noun(clause: Clause, happened: bool) -> str | None:
+    """None where the subject would make a poor possessive.
+
+    >>> as_noun(Clause("B", "go in"), True), as_noun(Clause("the motion", "pass"), False)
+    ("B's going in", "the motion's failure to pass")
+    """
+    subject = clause.subject
+    if clause.predicate == HAPPEN:
+        return as_object(subject) if happened else f"the absence of {as_object(subject)}"
+    words = subject.lower().split()
+    is_long = len(words) > _MOST_POSSESSIVE_WORDS or PREPOSITIONS.intersection(words)
+    if is_long or "'" in subject or subject.lower() in ("it", "there"):
+        return None
+    mark = "'" if subject.endswith("s") and is_plural(subject) else "'s"
+    possessive = _POSSESSIVES.get(subject.lower(), subject + mark)
+    if happened:
+        return f"{possessive} {verb_phrase(clause, 'VBG')}"
+    if clause.predicate.startswith("be "):
+        return f"{possessive} not {verb_phrase(clause, 'VBG')}"
+    return f"{possessive} failure to {clause.predicate}"
+
+
+def had(clause: Clause, happened: bool, adverb: str = "") -> str:
+    """
+    >>> had(Clause("Suzy", "throw a rock"), False)
+    'had Suzy not thrown a rock'
+    """
+    denial = "" if happened else "not "
+    return f"had {clause.subject} {adverb}{denial}{verb_phrase(clause, 'VBN')}"

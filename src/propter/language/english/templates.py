@@ -4,46 +4,77 @@ import re
 from collections.abc import Callable, Iterator
 
 from propter._support.errors import suggest
-from propter.language.english.clauses import Clause, Mention
+from propter.language.english import clauses
+from propter.language.english.clauses import verb_phrase
+from propter.language.english.effects import Effect
+from propter.language.english.mentions import Mention, as_sentence
 
 _SLOT = re.compile(r"\{([^{}]*)\}")
+_TARGET_AND_VERB = re.compile(r"\{target\} (to \{do\}|from \{doing\})")
 
 
-def _did_it(effect: Clause) -> str:
-    """ "Broke the window", or "woke the baby up"."""
-    verb, space, particle = effect.form("VBD", effect.causative).partition(" ")
-    return f"{verb} {effect.object}{space}{particle}"
+def _did_it(effect: Effect) -> str:
+    """Such as "broke the window", or "woke the baby up"."""
+    clause = effect.clause
+    verb, space, particle = verb_phrase(clause, "VBD", clause.causative).partition(" ")
+    return f"{verb} {clauses.as_object(clause.subject)}{space}{particle}"
 
 
-_SLOTS: dict[str, Callable[[Mention, Clause], str]] = {
-    "cause": lambda cause, effect: cause.phrase,
-    "agent": lambda cause, effect: cause.agent or cause.phrase,
-    "target": lambda cause, effect: effect.object,
-    "outcome": lambda cause, effect: effect.event(),
-    "it happened": lambda cause, effect: f"{effect.subject} {effect.form('VBD')}",
-    "did it": lambda cause, effect: _did_it(effect),
-    "do": lambda cause, effect: effect.predicate,
-    "doing": lambda cause, effect: effect.form("VBG"),
-    "did": lambda cause, effect: effect.form("VBD"),
-    "done": lambda cause, effect: effect.form("VBN"),
+def _as_if_it_happened(effect: Effect) -> str:
+    if effect.happened:
+        return effect.noun
+    return (
+        clauses.as_noun(effect.clause, True) or f"whether {clauses.statement(effect.clause, True)}"
+    )
+
+
+_CAUSE_SLOTS: dict[str, Callable[[Mention], str]] = {
+    "cause": lambda cause: cause.noun,
+    "agent": lambda cause: cause.agent or cause.noun,
+}
+_EFFECT_SLOTS: dict[str, Callable[[Effect], str]] = {
+    "target": lambda effect: clauses.as_object(effect.clause.subject),
+    "outcome": _as_if_it_happened,
+    "it happened": lambda effect: clauses.statement(effect.clause, True),
+    "did it": _did_it,
+    "do": lambda effect: effect.clause.predicate,
+    "doing": lambda effect: verb_phrase(effect.clause, "VBG"),
+    "did": lambda effect: verb_phrase(effect.clause, "VBD"),
+    "done": lambda effect: verb_phrase(effect.clause, "VBN"),
 }
 
 
 def template_problems(template: str) -> Iterator[str]:
+    known = [*_CAUSE_SLOTS, *_EFFECT_SLOTS]
     for slot in _SLOT.findall(template):
-        if slot not in _SLOTS:
-            yield f"a sentence has no slot {{{slot}}}. {suggest(slot, _SLOTS)}"
+        if slot not in known:
+            yield f"a sentence has no slot {{{slot}}}. {suggest(slot, known)}"
 
 
-def fill(template: str, cause: Mention, effect: Clause) -> str:
-    """Put the words in their slots.
-
-    >>> fill("{cause} kept {target} from {doing}", Mention.of_thing("A"), Clause("B", "go in"))
-    'A kept B from going in'
-    """
-    return _SLOT.sub(lambda slot: _SLOTS[slot[1]](cause, effect), template)
+def needs_no_verb(template: str) -> bool:
+    """It speaks of the outcome only as a noun, and so fits a miss as well."""
+    return set(_SLOT.findall(template)) - _CAUSE_SLOTS.keys() == {"outcome"}
 
 
-def as_sentence(text: str) -> str:
-    text = text.strip()
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?", "\u3002")) else ".")
+def fill(template: str, cause: Mention, effect: Effect, as_it_was: bool = False) -> str:
+    """The sentence. With `as_it_was`, `{outcome}` is the miss itself, and not what was missed."""
+    template = template.strip()
+    if not (effect.has_verb or effect.is_of_a_thing):  # "caused the fire", with no "to happen"
+        template = _TARGET_AND_VERB.sub("{target}", template)
+
+    def words(slot: re.Match[str]) -> str:
+        name = slot[1]
+        if name in _CAUSE_SLOTS:
+            if slot.start():
+                return _CAUSE_SLOTS[name](cause)
+            return (
+                clauses.capitalised(cause.agent)
+                if name == "agent" and cause.agent
+                else cause.subject
+            )
+        if name == "target" and effect.quoted and slot.end() == len(template):
+            return f"this outcome: {effect.quoted}"
+        text = effect.noun if name == "outcome" and as_it_was else _EFFECT_SLOTS[name](effect)
+        return text if slot.start() else clauses.capitalised(text)
+
+    return as_sentence(_SLOT.sub(words, clauses.capitalised(template)))

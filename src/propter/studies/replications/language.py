@@ -8,8 +8,8 @@ import numpy as np
 from propter._io.files import Location
 from propter._support.workers import Workers
 from propter.causation.sources import load_worlds
-from propter.core.measuring import aspects
 from propter.core.world import World
+from propter.explanation.aspects import aspects
 from propter.language.lexicon_files import load_lexicon
 from propter.language.rsa import reason
 from propter.studies.compare import Comparison, compare

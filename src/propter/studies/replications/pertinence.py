@@ -8,11 +8,10 @@ import numpy as np
 from propter._io.files import Location
 from propter._support.arrays import Array
 from propter._support.workers import Workers
-from propter.causation.causes import check
-from propter.causation.pertinence.ranking import Ranked
+from propter.causation.check import check
 from propter.causation.pertinence.scoring import MEASURES
 from propter.causation.pertinence.simplicity import expression
-from propter.causation.rank import rank
+from propter.causation.rank import Ranked, rank
 from propter.studies.fitting.rankings import Agreement, agreement
 from propter.studies.replications.jam_story import QUESTIONS, Question
 from propter.studies.replications.report import Figure, Replication
@@ -89,7 +88,7 @@ def _counterfactual_tests() -> Iterator[Figure]:
     ]
     for method in ("but-for", "active-route"):
         verdicts = (check(f"jam-{q.passage}", a, effect=q.effect, method=method) for q, a in asked)
-        accepted = sum(verdict.is_cause for verdict in verdicts)
+        accepted = sum(bool(verdict.is_cause) for verdict in verdicts)
         yield Figure("Answers accepted", method, len(asked), accepted, "Q2b is the effect itself")
 
 

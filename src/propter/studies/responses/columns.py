@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from propter._io.tables.table import Table, column_key
+from propter._support.arguments import Pairs, as_pairs
 from propter._support.errors import InputError, choose
-from propter._support.pairs import Pairs, as_pairs
 
 _SCENE = "scene trial clip video stimulus stim item question effect model"
 ROLES = {

@@ -12,8 +12,8 @@ import numpy as np
 from propter._io.tables.reading import FORMATS, TableSource, read_table
 from propter._io.tables.table import Table, column_key
 from propter._support import progress
+from propter._support.arguments import Pairs, as_pairs
 from propter._support.errors import InputError, choose
-from propter._support.pairs import Pairs, as_pairs
 from propter.language.lexicon import Lexicon
 from propter.language.spellings import Words
 from propter.studies.responses import exports

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from propter._io.tables.table import Table, is_missing, to_count, to_number
 from propter._support.errors import InputError
-from propter.core.world import usual_candidate
+from propter.core.candidates import usual_candidate
 from propter.language.spellings import Words
 from propter.studies.responses.columns import Columns
 from propter.studies.responses.data import Task, Unit

@@ -154,7 +154,7 @@ function showGraph(graph, cause) {
     if (index >= 0) group.addEventListener("click", () => byId("candidates").querySelectorAll("input")[index].click());
   }
   const hidden = graph.hidden ? ` ${graph.hidden} more variables are not shown.` : "";
-  byId("graph-caption").textContent = `Causes are numbered by rank, and the effect is blue. A dashed box did not happen.${hidden}`;
+  byId("graph-caption").textContent = `Causes are numbered by rank, and the effect is blue. A dashed box did not happen, and a question mark was not observed.${hidden}`;
 }
 
 function showBars(id, pairs) {
@@ -163,8 +163,8 @@ function showBars(id, pairs) {
   for (const [name, value] of pairs) {
     const row = add(body, "tr");
     add(row, "th", { scope: "row" }, name.replaceAll("_", " "));
-    add(add(add(row, "td"), "div", { class: "track" }), "div", { class: "bar", style: `width:${100 * value}%` });
-    add(row, "td", {}, value.toFixed(2));
+    add(add(add(row, "td"), "div", { class: "track" }), "div", { class: "bar", style: `width:${100 * (value ?? 0)}%` });
+    add(row, "td", {}, value === null ? "undecided" : value.toFixed(2));
   }
 }
 

@@ -1,0 +1,218 @@
+"""`check`: a verdict on one proposed cause."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from propter._io.results import Result, Row
+from propter._support.arguments import Pairs, as_list, checked
+from propter._support.errors import InputError, choose, require_between
+from propter.causation.actual.active_route import active_route_causes
+from propter.causation.actual.but_for import but_for_causes
+from propter.causation.actual.encoding import Witness
+from propter.causation.actual.halpern import parts_of_causes, smallest_containing, smallest_within
+from propter.causation.causes import METHODS, ActualCause, Definition, effect_text, settings_text
+from propter.causation.inquiry import Inquiry
+from propter.causation.sources import WorldSource, load_causal
+from propter.core.candidates import State
+from propter.models.compiled import CompiledModel, find_state
+from propter.models.interface import CausalModel
+
+_SEARCH_EFFORT = 100_000  # causes searched, times variables
+
+
+@dataclass(frozen=True)
+class Verdict(Result):
+    """`cause` is the proposed one if it is a cause, or else a cause that it holds or is part of.
+
+    `is_part` says whether a lone variable is a cause or part of one. In it and in `is_cause`, None
+    is undecided; for several variables that are no cause, `is_part` is None too.
+    """
+
+    proposed: dict[str, State]
+    effect: str
+    is_cause: bool | None
+    reason: str
+    responsibility: float | None
+    cause: ActualCause | None
+    is_part: bool | None
+
+    def rows(self) -> list[Row]:
+        cause = str(self.cause) if self.cause else None
+        return [vars(self) | {"proposed": settings_text(self.proposed), "cause": cause}]
+
+    def document(self) -> Any:
+        return asdict(self)
+
+    def __str__(self) -> str:
+        answer = {True: "is", False: "is not", None: "may or may not be"}[self.is_cause]
+        lines = [f"{settings_text(self.proposed)} {answer} a cause of {self.effect}{self.reason}."]
+        if self.cause:
+            lines.append(f"  {self.cause}")
+        if self.responsibility:
+            lines.append(f"Responsibility: 1/{1 / self.responsibility:.0f}")
+        return "\n".join(lines)
+
+
+@checked
+def check(
+    model: WorldSource,
+    cause: str | Pairs,
+    *,
+    effect: str | None = None,
+    method: str = "halpern",
+    evidence: Pairs = (),
+    scene: str | None = None,
+    limit: int | None = None,
+) -> Verdict:
+    """Check one proposed cause, and give its degree of responsibility.
+
+    Parameters
+    ----------
+    model
+        A causal model or network, a scene or a `World`: a file, a bundled name or an object.
+    cause
+        Variables, each as `name` or `name=value`; or a mapping of names to values.
+    effect, evidence, scene
+        As for `load_model`.
+    method
+        As for `causes`.
+    limit
+        For a mere part of a cause, how many causes to search for its responsibility.
+
+    Returns
+    -------
+    Verdict
+
+    Examples
+    --------
+    >>> check("rock-throwing", "suzy").is_cause, check("rock-throwing", "billy").is_cause
+    (True, False)
+    """
+    chosen = choose("method", method, METHODS)
+    loaded = load_causal(model, scene, effect, evidence)
+    if limit is None:
+        limit = max(10, _SEARCH_EFFORT // (len(loaded.upstream) + 1))
+    require_between("`limit=`", limit, 1, 10**12)
+    proposed = _proposal(loaded, cause)
+    if chosen != "halpern" and len(proposed) > 1:
+        raise InputError(f"The {chosen} test takes one variable. Name one, or use halpern.")
+    if loaded.is_certain:
+        nodes = loaded.nodes
+        states = {i: nodes[i].actual if own is None else own for i, own in proposed.items()}
+        return _by_equations(loaded.equations, states, chosen, limit)
+    return _given_the_evidence(loaded, proposed, chosen, limit)
+
+
+def _proposal(model: CausalModel, cause: str | Pairs) -> dict[int, int | None]:
+    """Nodes and any states given for them, from texts between commas or "and", or a mapping."""
+    if isinstance(cause, Mapping):
+        pairs = [(str(name), str(value)) for name, value in cause.items()]
+    else:
+        texts = [
+            part
+            for text in as_list(cause)
+            for part in ([text] if text in model.index else re.split(r",|\sand\s", text))
+        ]
+        split = (text.replace("==", "=").partition("=") for text in texts)
+        pairs = [(name.strip(), value.strip()) for name, _, value in split]
+    if not pairs:
+        raise InputError("No cause is proposed. Name one or more variables.")
+    model.indices_of("CAUSE", [name for name, _ in pairs])
+    proposed: dict[int, int | None] = {}
+    for name, value in pairs:
+        index = model.index[name]
+        state = find_state(name, model.values[index], value) if value else None
+        if proposed.setdefault(index, state) != state:
+            raise InputError(f"CAUSE: {name} is given twice, and not alike. Keep one.")
+    return proposed
+
+
+def _by_equations(
+    model: CompiledModel, states: dict[int, int], method: Definition, limit: int
+) -> Verdict:
+    nodes = model.nodes
+    proposed = {nodes[index].name: nodes[index].values[k] for index, k in states.items()}
+    is_alone = len(states) == 1
+    no = Verdict(proposed, effect_text(model), False, "", 0.0, None, False if is_alone else None)
+
+    def shown_by(witness: Witness, **changes: Any) -> Verdict:
+        cause = ActualCause.of(model, witness)
+        return replace(replace(no, cause=cause, responsibility=cause.responsibility), **changes)
+
+    for index, state in states.items():
+        if state != nodes[index].actual:
+            return replace(no, reason=f": {nodes[index].name} was actually {nodes[index].value}")
+        if index not in model.children or index == model.effect:
+            return replace(no, reason=f": {nodes[index].name} is not upstream of it")
+    if method != "halpern":
+        test = but_for_causes if method == "but-for" else active_route_causes
+        for passed in test(model, list(states)):
+            return shown_by(passed, is_cause=True, is_part=True, responsibility=None)
+        return replace(no, reason=f": it fails the {method} test", responsibility=None)
+
+    witness = smallest_within(model, states)
+    if witness and len(witness.contrast) < len(states):
+        return shown_by(witness, reason=": a part of it is enough", responsibility=None)
+    if witness:
+        return shown_by(witness, is_cause=True, is_part=True)
+    if not is_alone:
+        return replace(no, reason=": no change to these stops it")
+
+    (index,) = states
+    smallest, is_sure = smallest_containing(model, index, limit)
+    settled = {index: smallest} if smallest or is_sure else parts_of_causes(model, [index])
+    if index not in settled:
+        reason = ". Whether it is part of one is undecided: the search was cut short"
+        return replace(no, reason=reason, responsibility=None, is_part=None)
+    witness = settled[index]
+    if witness is None:
+        return replace(no, reason=", nor part of one")
+    cut = "" if is_sure else " (the search was cut short, so its responsibility may be higher)"
+    return shown_by(witness, reason=f", but it is part of one{cut}", is_part=True)
+
+
+def _given_the_evidence(
+    model: CausalModel, proposed: dict[int, int | None], method: Definition, limit: int
+) -> Verdict:
+    """A network's likeliest account gives the verdict, wherever `explain` would stand by that."""
+    inquiry = Inquiry(model)
+    upstream = [index for index in proposed if index in inquiry.scorer.beliefs]
+    beliefs = {index: inquiry.beliefs[index] for index in upstream}
+    shown = {i: beliefs[i].state if i in beliefs else model.nodes[i].actual for i in proposed}
+    states = {i: shown[i] if state is None else state for i, state in proposed.items()}
+    verdict = _by_equations(model.equations, states, method, limit)
+
+    def is_ruled_out(index: int) -> bool:
+        chances = beliefs[index].chances
+        return states[index] != shown[index] if chances is None else not chances[states[index]]
+
+    no = replace(verdict, is_cause=False, is_part=False, responsibility=0.0, cause=None)
+    for index in states:
+        if index not in beliefs:
+            return replace(no, reason=f": {model.names[index]} is not upstream of it")
+    for index in states:
+        if is_ruled_out(index):
+            return replace(
+                no, reason=f": the evidence rules that state of {model.names[index]} out"
+            )
+    findings = inquiry.causes(upstream)
+    for index, finding in findings.items():
+        if finding.verdict is False:
+            return replace(no, reason=f": no change in {model.names[index]} could have stopped it")
+    if states == shown and all(finding.verdict for finding in findings.values()):
+        return replace(
+            verdict, reason=f"{verdict.reason}, in the likeliest account of what happened"
+        )
+
+    reason = ": the evidence leaves that undecided"
+    if len(states) == 1:
+        ((index, state),) = states.items()
+        chances = beliefs[index].chances
+        whether = inquiry.dependences([index])[index].whether
+        if chances is not None:
+            reason += f". It was unobserved, and has probability {chances[state]:.3g}"
+        if whether.basis != "undecided":
+            reason += f". Had it been otherwise, the effect fails with chance {whether.value:.3g}"
+    return replace(no, is_cause=None, is_part=None, reason=reason, responsibility=None)

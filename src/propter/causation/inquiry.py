@@ -1,0 +1,120 @@
+"""The findings about a causal model's variables. `explain`, `check` and `causes` all ask here."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from propter._support.arrays import Array
+from propter.causation.actual.encoding import Witness
+from propter.causation.actual.halpern import parts_of_causes
+from propter.causation.pertinence.scoring import Scorer
+from propter.core.findings import Finding
+from propter.core.measuring import DECISIVE
+from propter.models.interface import Belief, CausalModel, Dependence
+from propter.models.tables import standard_errors
+
+
+class Inquiry:
+    def __init__(self, model: CausalModel, seed: int = 0) -> None:
+        self.model = model
+        self.seed = seed
+        self.scorer = Scorer(model, model.upstream, seed=seed)
+        self._dependences: dict[int, Dependence] = {}
+
+    @cached_property
+    def roots(self) -> list[int]:
+        model = self.model
+        found = (i for i, node in enumerate(model.nodes) if node.is_root and not model.parents[i])
+        return [index for index in found if index != model.effect]
+
+    @cached_property
+    def beliefs(self) -> dict[int, Belief]:
+        """Of the effect's ancestors and every other root; and of the rest, where that is free."""
+        upstream = self.scorer.beliefs
+        wanted = range(len(self.model.names)) if self.model.is_certain else self.roots
+        others = [index for index in wanted if index not in upstream]
+        if not others:
+            return upstream
+        return Scorer(self.model, [*upstream, *others], seed=self.seed).beliefs | upstream
+
+    @cached_property
+    def pertinence(self) -> dict[int, Finding]:
+        """The default measure, for each ancestor."""
+        if not self.model.upstream:
+            return {}
+        replicates = self.scorer.scores("default")
+        errors = standard_errors(replicates)
+        found = {}
+        for column, index in enumerate(self.model.upstream):
+            score = float(replicates[0, column])
+            if math.isnan(score):
+                found[index] = Finding.undecided("pertinence")
+            elif errors is None:
+                found[index] = Finding("pertinence", score)
+            else:
+                found[index] = Finding("pertinence", score, "sampled", float(errors[column]))
+        return found
+
+    @cached_property
+    def tiers(self) -> dict[int, int]:
+        """The ancestors in `rank`'s order."""
+        return self.scorer.tiers("default", [own.value for own in self.pertinence.values()])
+
+    def usual(self, index: int) -> Array:
+        """Replicate x state: how usual each state is, as far as that bears on contrasts."""
+        node = self.model.nodes[index]
+        if node.is_root:
+            return np.array([node.prior])
+        if len(node.values) <= 2:  # there is no choice of contrast
+            return np.ones((1, len(node.values)))
+        return self.scorer.tables.marginal(index)
+
+    def dependences(self, nodes: Sequence[int]) -> dict[int, Dependence]:
+        new = {index: self.beliefs[index] for index in nodes if index not in self._dependences}
+        if new:
+            usual = {index: self.usual(index) for index in new}
+            self._dependences |= self.model.dependences(new, usual, self.seed)
+        return {index: self._dependences[index] for index in nodes}
+
+    def causes(self, nodes: Sequence[int]) -> dict[int, Finding]:
+        """Whether each is part of an actual cause. Those that come first are settled first."""
+        settled = parts_of_causes(self.model.equations, nodes)
+        if not self.model.is_certain:
+            self.dependences([index for index in nodes if settled.get(index)])
+        found = {}
+        for index in nodes:
+            witness = settled.get(index)
+            if witness and (self.model.is_certain or self._is_probable(index, witness)):
+                found[index] = self._shown_by(witness)
+            elif self.model.may_matter(index) or (self.model.is_certain and index not in settled):
+                found[index] = Finding.undecided("cause")
+            else:
+                found[index] = Finding("cause", 0.0)
+        return found
+
+    def _is_probable(self, index: int, witness: Witness) -> bool:
+        """A part of a cause in a network's likeliest account counts if it is probably so.
+
+        It must probably have had that state and, if it is a cause alone, have made the difference.
+        """
+        belief = self.beliefs[index]
+        if belief.state != self.model.nodes[index].actual:
+            return False
+        if belief.chance is not None and belief.chance <= DECISIVE:
+            return False
+        is_alone = len(witness.contrast) == 1 and not witness.held
+        return not is_alone or self.dependences([index])[index].whether.value > DECISIVE
+
+    def _shown_by(self, witness: Witness) -> Finding:
+        nodes = self.model.nodes
+        order = self.model.position.__getitem__
+        changed = sorted(witness.contrast, key=order)
+        return Finding(
+            "cause",
+            1.0,
+            "exact" if self.model.is_certain else "likeliest",
+            changed={nodes[i].name: nodes[i].values[witness.contrast[i]] for i in changed},
+            held={nodes[i].name: nodes[i].value for i in sorted(witness.held, key=order)},
+        )

@@ -1,0 +1,76 @@
+"""An answer: findings ordered by pertinence, with a word for each. It holds no English."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from propter.core.candidates import Candidate
+from propter.core.findings import Finding
+from propter.core.outcomes import Outcome
+
+Role = Literal["needed", "part", "shaped", "undecided", "none"]
+"""It alone made the difference; it did with others, or would have; it changed only how things
+went; that is not known; or it played no part."""
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """`words` is the chance that a person picks each word. An undecided candidate gets no word."""
+
+    candidate: Candidate
+    role: Role
+    word: str | None
+    words: Mapping[str, float]
+    findings: Mapping[str, Finding]
+
+    @property
+    def matters(self) -> bool:
+        return self.role in ("needed", "part", "shaped")
+
+    def value(self, kind: str) -> float:
+        """A finding's number, or 0 where there is no such finding."""
+        return self.findings[kind].value if kind in self.findings else 0.0
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The most pertinent candidate comes first.
+
+    `is_certain` is false where a network leaves open what happened, or what would have.
+    `is_exhaustive` is false where there were too many removals to try them all.
+    `has_events` is false for a world in which a chain of events might go unseen.
+    `links` are the variables that chains pass through but that are no candidates, and
+    `fixed_cause` is one of them that is a cause where no candidate is.
+    `passed_over` is a candidate that is more pertinent than the first, but less of a cause.
+    `needed_roots` are the roots without each of which the effect would have failed.
+    """
+
+    outcome: Outcome
+    judgements: tuple[Judgement, ...]
+    links: Mapping[str, Candidate] = field(default_factory=dict)
+    is_certain: bool = True
+    is_exhaustive: bool = True
+    has_events: bool = True
+    fixed_cause: str | None = None
+    passed_over: str | None = None
+    needed_roots: tuple[str, ...] = ()
+
+    @cached_property
+    def by_name(self) -> dict[str, Judgement]:
+        return {judgement.candidate.name: judgement for judgement in self.judgements}
+
+    @property
+    def main(self) -> Judgement | None:
+        """What the headline names: a cause or, where the evidence leaves that open, a suspect."""
+        if not self.judgements:
+            return None
+        first = self.judgements[0]
+        is_suspect = first.role == "undecided" and not self.is_certain
+        return first if first.matters or is_suspect else None
+
+    def subject(self, name: str) -> Candidate:
+        """A candidate, a link or the effect, by name."""
+        if name in self.by_name:
+            return self.by_name[name].candidate
+        return self.links.get(name, self.outcome.about)

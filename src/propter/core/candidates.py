@@ -1,0 +1,58 @@
+"""A candidate: something that could have been otherwise."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from propter._support.errors import InputError
+
+State = int | float | str
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A thing that was there, or a variable that had a value.
+
+    Attributes
+    ----------
+    value
+        A variable's actual value. A thing has none, and is contrasted with its not being there.
+    is_boolean
+        The value is 0 or 1, and the label says what 1 means.
+    contrasts
+        A variable's other values, the most usual first.
+    normality
+        Its chance of being as it was, where the user's figures give one.
+    is_absence
+        It was in its default state, so it is something that did not happen.
+    belief
+        Where it was not observed, the chance that it had this value, given the evidence.
+    is_as_written
+        No evidence has changed its value from the one that its author had in mind.
+    label, negation, agent
+        The user's words, as given: for it, for its being false, and for who did it.
+    """
+
+    name: str
+    value: State | None = None
+    is_boolean: bool = False
+    contrasts: tuple[State, ...] = ()
+    normality: float | None = None
+    is_absence: bool = False
+    belief: float | None = None
+    is_as_written: bool = True
+    label: str | None = None
+    negation: str | None = None
+    agent: str | None = None
+
+    @property
+    def is_thing(self) -> bool:
+        return self.value is None
+
+
+def usual_candidate(world: str, candidates: Sequence[str]) -> str:
+    """The candidate meant when none is named: A, as in the lab's studies, or the only one."""
+    if len(candidates) != 1 and "A" not in candidates:
+        raise InputError(
+            f"scene {world} has {len(candidates)} candidates. Say which is meant with `candidate=`."
+        )
+    return "A" if "A" in candidates else candidates[0]

@@ -1,0 +1,50 @@
+"""An outcome: what is to be explained, and the user's words for it."""
+
+from dataclasses import dataclass
+
+from propter._io.documents.schema import Name, Schema
+from propter.core.candidates import Candidate
+
+
+@dataclass(frozen=True)
+class Clause:
+    """The words for a world's outcome.
+
+    Parameters
+    ----------
+    subject
+        Such as "the dam".
+    predicate
+        A verb phrase as it stands after "to", such as "overflow".
+    causative
+        A verb that can take the subject as its object, as in "break the window".
+    alone
+        The verb phrase to use when no cause is mentioned, if that differs.
+    """
+
+    subject: str
+    predicate: str = "happen"
+    causative: str | None = None
+    alone: str | None = None
+
+
+class Change(Schema):
+    """Such as `break` and `the window`. `alternates` overrules the bundled lexicon."""
+
+    verb: Name
+    patient: Name | None = None
+    alternates: bool | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """`about` is the target or the effect's variable. A miss has not `happened`.
+
+    `wording` is a whole clause, a verb and its patient, or what `about` does after "to". With
+    none, the variable's own label words it. `is_formula` marks a condition that names no variable.
+    """
+
+    about: Candidate
+    happened: bool
+    wording: Clause | Change | str | None = None
+    is_formula: bool = False

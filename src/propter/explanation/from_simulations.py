@@ -1,0 +1,141 @@
+"""The answer for a scene or a user's world: what decided the outcome, what shaped it, the rest."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from propter.causation.inquiry import Inquiry
+from propter.causation.removals import USUAL_PRIOR, removal_model
+from propter.core.alternatives import Alternatives
+from propter.core.answers import Answer, Judgement, Role
+from propter.core.checking import CheckedWorld
+from propter.core.findings import Finding
+from propter.core.measuring import DECISIVE, Aspects
+from propter.core.world import World
+from propter.explanation.word_choice import Vocabulary
+
+_SURELY_NEEDED = 0.9  # whatever the speaker would say
+
+
+def simulated_answer(
+    world: World, measured: Sequence[Aspects], vocabulary: Vocabulary, seed: int
+) -> Answer:
+    if not measured:
+        return Answer(world.describe_outcome(), ())
+    search = measured[0].search
+    choices = vocabulary.choices(vocabulary.speaker.meanings(measured))
+    judgements = [
+        _as_spoken(world, aspects, chances, vocabulary)
+        for aspects, chances in zip(measured, choices.tolist(), strict=True)
+    ]
+    # The speaker was fitted to scenes. For any other world, the removals have the last word.
+    is_own = isinstance(world, CheckedWorld)
+    extra = _from_removals(world, judgements, search, is_own, seed)
+    judgements = [
+        _with_findings(each, extra.get(each.candidate.name, []), vocabulary) for each in judgements
+    ]
+    decisiveness = {each.candidate: each.decisiveness for each in measured}
+    judgements.sort(key=lambda each: _order(each, decisiveness[each.candidate.name]))
+    best = max(judgements, key=lambda each: round(np.nan_to_num(each.value("pertinence")), 9))
+    return Answer(
+        world.describe_outcome(),
+        tuple(judgements),
+        is_exhaustive=search.complete,
+        has_events=not is_own,
+        passed_over=best.candidate.name
+        if best is not judgements[0] and best.value("pertinence") > 0
+        else None,
+    )
+
+
+def _as_spoken(
+    world: World, aspects: Aspects, chances: Sequence[float], vocabulary: Vocabulary
+) -> Judgement:
+    word, words = vocabulary.pick(chances)
+    is_worded = word != vocabulary.words[vocabulary.idle] or aspects.whether > _SURELY_NEEDED
+    role: Role = "none"
+    if is_worded and aspects.decisiveness >= DECISIVE:
+        role = "needed" if aspects.whether >= DECISIVE else "part"
+    elif is_worded and aspects.how >= DECISIVE:
+        role = "shaped"
+    sufficient = replace(aspects.findings["sufficient"], names=aspects.alternatives)
+    is_needed = world.remove(aspects.candidate).settle()[0] != aspects.outcome
+    but_for = Finding("but_for", float(is_needed))
+    findings = aspects.findings | {"sufficient": sufficient, "but_for": but_for}
+    return Judgement(world.describe_candidate(aspects.candidate), role, word, words, findings)
+
+
+def _from_removals(
+    world: World, judgements: Sequence[Judgement], search: Alternatives, is_own: bool, seed: int
+) -> dict[str, list[Finding]]:
+    """Pertinence, where there is a choice to make, and whether each is part of a cause."""
+    mentioned = [each.candidate.name for each in judgements if each.matters]
+    if not is_own and len(mentioned) < 2 and search.complete:
+        return {}
+    model = removal_model(world)
+    if model is None:
+        idle = world.idle_candidates()
+        return {
+            name: _from_samples(name, search, name in idle, is_own) for name in world.candidates
+        }
+    inquiry = Inquiry(model, seed)
+    indices = [model.index[name] for name in world.candidates]
+    causes = inquiry.causes(indices) if is_own else {}
+    found = {}
+    for name, index in zip(world.candidates, indices, strict=True):
+        found[name] = [causes[index]] if is_own else []
+        if name in mentioned or (is_own and causes[index].verdict):
+            found[name].append(inquiry.pertinence.get(index) or Finding("pertinence", 0.0))
+    return found
+
+
+def _from_samples(name: str, search: Alternatives, is_idle: bool, is_own: bool) -> list[Finding]:
+    found = []
+    if search.orders:
+        share = search.pivots.get(name, 0) / search.orders
+        error = math.sqrt(share * (1 - share) / search.orders)
+        found.append(Finding("pivotal", share, "sampled", error))
+    if is_idle:
+        found.append(Finding("cause", 0.0))
+    elif name not in search.names and not search.complete:
+        found.append(Finding.undecided("cause"))
+    elif is_own and name in search.pivots:
+        found.append(Finding("cause", 1.0, "sampled"))
+    return found
+
+
+def _with_findings(
+    judgement: Judgement, extra: Sequence[Finding], vocabulary: Vocabulary
+) -> Judgement:
+    """What is part of a cause, or may be, is not said to have made no difference."""
+    if not extra:
+        return judgement
+    findings = {**judgement.findings, **{finding.kind: finding for finding in extra}}
+    judgement = replace(judgement, findings=findings)
+    verdict = findings["cause"].verdict if "cause" in findings else False
+    if judgement.matters or verdict is False:
+        return judgement
+    if verdict is None:
+        return replace(
+            judgement, role="undecided", word=None, words=dict.fromkeys(judgement.words, math.nan)
+        )
+    chances = vocabulary.among_the_true(np.array(list(judgement.words.values())), "part", False)
+    word, words = vocabulary.pick(chances.tolist())
+    return replace(judgement, role="part", word=word, words=words)
+
+
+def _order(judgement: Judgement, decisiveness: float) -> tuple[float, ...]:
+    """Among the decisive, what only stood aside or cleared the way is last, unless unusual."""
+    how = judgement.value("how")
+    stands_out = how >= DECISIVE or (judgement.candidate.normality or 1) < USUAL_PRIOR
+    if not judgement.matters:
+        tier = 0.5 if judgement.role == "undecided" else 0
+    elif decisiveness < DECISIVE:
+        tier = 1
+    else:
+        tier = 3 if stands_out else 2
+    score = np.nan_to_num(judgement.value("pertinence")) + judgement.value("pivotal")
+    strength = decisiveness * (4 + how + judgement.value("moving")) + how
+    return -tier, -round(score, 9), -round(strength, 1)

@@ -1,0 +1,156 @@
+"""How sentences speak of an outcome. Its label is inflected only where its grammar is certain."""
+
+from dataclasses import dataclass
+
+from propter.core.candidates import Candidate
+from propter.core.outcomes import Change, Clause, Outcome
+from propter.language.english import clauses
+from propter.language.english.mentions import label_of, mention, setting, thing_name
+from propter.language.english.parsing import is_noun_phrase, names_a_quantity, parse
+from propter.verbs import lexicon
+from propter.verbs.inflection import inflect
+
+_RARELY_INTRANSITIVE = 0.1
+
+
+@dataclass(frozen=True)
+class Effect:
+    """`clause` is what `happened`, or did not. If it has no verb, its subject names the outcome.
+
+    The rest say what was actually so: as an `item` in a list, a `statement` and a `noun`, and that
+    it `would_stay` or `would_fail`. `quoted` is a label that stands only as it was written.
+    """
+
+    clause: Clause
+    happened: bool
+    item: str
+    statement: str
+    noun: str
+    would_stay: str
+    would_fail: str
+    quoted: str | None = None
+    is_of_a_thing: bool = False
+
+    @property
+    def would_happen(self) -> str:
+        return f"{self.clause.subject} would have {clauses.verb_phrase(self.clause, 'VBN')}"
+
+    @property
+    def has_verb(self) -> bool:
+        return self.clause.predicate != clauses.HAPPEN
+
+
+def effect_of(outcome: Outcome) -> Effect:
+    about = outcome.about
+    wording = outcome.wording
+    if isinstance(wording, str):
+        wording = Clause(thing_name(about), wording.removeprefix("to "))
+    elif isinstance(wording, Change):
+        wording = _clause_for(wording, _patient(about))
+    if wording is not None:
+        return _of_clause(wording, outcome.happened, is_of_a_thing=about.is_thing)
+
+    label = label_of(about)
+    if not outcome.happened and about.negation:
+        return _of_label(about.negation.strip(), True, about)
+    if outcome.is_formula:
+        return _of_quotation(about.name, True, f'"{about.name}" was true')
+    if about.is_boolean and label:
+        return _of_label(label, outcome.happened, about)
+    if names_a_quantity(label):
+        return _of_clause(Clause(clauses.within(label), f"be {about.value}"), True)
+    if parse(label):
+        return _of_label(label, True, about)
+    return _of_setting(f'"{label}"' if label else about.name, about, outcome.happened)
+
+
+def _of_clause(
+    clause: Clause, happened: bool, said: str | None = None, is_of_a_thing: bool = False
+) -> Effect:
+    """`said` is the statement in the user's own words."""
+    said = said or clauses.statement(clause, happened, clause.alone)
+    perfect = f"have {clauses.verb_phrase(clause, 'VBN')}"
+    stays, fails = (
+        (f"still {perfect}", f"not {perfect}") if happened else (f"still not {perfect}", perfect)
+    )
+    return Effect(
+        clause,
+        happened,
+        said,
+        clauses.capitalised(said) if is_of_a_thing else clauses.opening(said),
+        clauses.as_noun(clause, happened) or f"the fact that {said}",
+        f"{clause.subject} would {stays}",
+        f"{clause.subject} would {fails}",
+        is_of_a_thing=is_of_a_thing,
+    )
+
+
+def _of_label(label: str, is_true: bool, about: Candidate) -> Effect:
+    parsed = parse(label)
+    clause = parsed and clauses.clause_of(parsed)
+    if parsed and clause:
+        said = label.removesuffix(".") if is_true else parsed.opposite()
+        said = clause.subject + said[len(clause.subject) :]
+        return _of_clause(clause, is_true != parsed.is_negated, said)
+    if is_noun_phrase(label):
+        return _of_clause(Clause(clauses.within(label)), is_true)
+    return _of_quotation(label, is_true, mention(about).item)
+
+
+def _of_quotation(label: str, is_true: bool, said: str) -> Effect:
+    return Effect(
+        Clause(f'"{label}"'),
+        is_true,
+        said,
+        clauses.opening(said),
+        "the outcome",
+        "the outcome would have been the same",
+        "the outcome would have been different",
+        quoted=label,
+    )
+
+
+def _of_setting(name: str, about: Candidate, happened: bool) -> Effect:
+    actual = setting(name, about.value)
+    return Effect(
+        Clause(actual if happened else setting(name, 1)),
+        happened,
+        actual,
+        actual,
+        actual,
+        f"{name} would still have been {about.value}",
+        f"{name} would not have been {about.value}",
+    )
+
+
+def _patient(about: Candidate) -> str:
+    """For an outcome whose verb names none."""
+    if about.is_thing:
+        return thing_name(about)
+    label = label_of(about)
+    parsed = parse(label)
+    if parsed or is_noun_phrase(label):
+        return clauses.within(parsed.subject if parsed else label)
+    return f'"{about.name}"'
+
+
+def _clause_for(change: Change, usual_patient: str) -> Clause:
+    """Worded as the corpus uses the verb.
+
+    >>> _clause_for(Change(verb="break", patient="the window"), "it").causative
+    'break'
+    """
+    verb = " ".join(change.verb.lower().split()).removeprefix("to ")
+    head, space, particle = verb.partition(" ")
+    passive = f"be {inflect(head, 'VBN')}{space}{particle}"
+    patient = change.patient or usual_patient
+    share = lexicon.intransitive_share(verb)
+    alternates = lexicon.alternates(verb) if change.alternates is None else change.alternates
+    if not alternates and share is not None and share < _RARELY_INTRANSITIVE:
+        return Clause(patient, passive, verb)  # such as "destroy"
+    return Clause(
+        patient,
+        verb,
+        causative=verb if alternates else None,
+        alone=passive if alternates and lexicon.is_external(verb) else None,
+    )

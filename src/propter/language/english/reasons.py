@@ -1,0 +1,195 @@
+"""One sentence for each finding about a candidate."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+from propter.core.answers import Answer, Judgement
+from propter.core.candidates import Candidate, State
+from propter.core.findings import Finding
+from propter.core.measuring import DECISIVE
+from propter.language.english.clauses import capitalised
+from propter.language.english.effects import Effect
+from propter.language.english.mentions import (
+    as_sentence,
+    condition,
+    listed,
+    mention,
+    setting,
+    unchanged,
+)
+
+_UNUSUAL = 0.5
+_MOST_CONDITIONS = 3
+_MOST_STEPS = 8
+OTHERWISE = "had that not been so"
+
+
+def percent(chance: float) -> str:
+    """Never rounded to nothing, nor to certainty.
+
+    >>> [percent(chance) for chance in (0.545, 0.0001, 0.9996, 1)]
+    ['55%', '0.01%', '99.96%', '100%']
+    """
+    rest = min(chance, 1 - chance)
+    if rest < 1e-12 and chance > 0.5:
+        return "100%"
+    digits = max(0, -math.floor(math.log10(rest * 100) + 1e-9)) if rest else 0
+    return (
+        f"{chance * 100 + 1e-13:.{digits}f}%"
+        if digits < 8 or chance > 0.5
+        else f"{chance * 100:.0e}%"
+    )
+
+
+def _simulations(share: float) -> str:
+    if share in (0, 1):
+        return "every simulation" if share else "none of the simulations"
+    only = "only " if share < DECISIVE else ""
+    return f"{only}{min(max(share, 0.01), 0.99):.0%} of simulations"
+
+
+def _chance(finding: Finding) -> str:
+    if finding.error is None:
+        return f"a chance of {percent(finding.value)}"
+    return f"a sampled chance of about {percent(min(finding.value, 0.99))}"
+
+
+def reasons_for(answer: Answer, judgement: Judgement, effect: Effect) -> dict[str, str]:
+    """By the kind of finding that each states."""
+    render = _of_a_thing if judgement.candidate.is_thing else _of_a_variable
+    return {
+        kind: as_sentence(capitalised(text)) for kind, text in render(answer, judgement, effect)
+    }
+
+
+def _of_a_thing(answer: Answer, judgement: Judgement, effect: Effect) -> Iterator[tuple[str, str]]:
+    name = mention(judgement.candidate).noun
+    whether = judgement.findings["whether"]
+    if whether.basis == "sampled":
+        # Always as how often it comes about, since "not ... in every simulation" reads two ways.
+        share = 1 - whether.value if effect.happened else whether.value
+        result = effect.would_stay if effect.happened and share > DECISIVE else effect.would_happen
+        yield "whether", f"without {name}, {result} in {_simulations(share)}"
+    else:
+        yield "whether", _chancy(judgement.candidate, whether, effect)
+    sufficient = judgement.findings["sufficient"]
+    if sufficient.names and sufficient.value >= DECISIVE:
+        often = f" in {_simulations(sufficient.value)}" if sufficient.basis == "sampled" else ""
+        yield "sufficient", f"with no other cause, {name} would have been enough{often}"
+    if judgement.value("pivotal"):
+        orders = f"{percent(judgement.value('pivotal'))} of random orders of removal"
+        yield "pivotal", f"the outcome turned on {name} in {orders}"
+    if judgement.value("how") >= DECISIVE:
+        yield "how", f"an unbroken chain of events links {name} to the outcome"
+    elif answer.has_events:
+        yield "how", f"no unbroken chain of events links {name} to the outcome"
+    if not judgement.value("moving"):
+        yield "moving", f"{name} was a standing condition, not an active one"
+
+
+def _of_a_variable(
+    answer: Answer, judgement: Judgement, effect: Effect
+) -> Iterator[tuple[str, str]]:
+    candidate = judgement.candidate
+    findings = judgement.findings
+    if candidate.belief is not None:
+        yield (
+            "belief",
+            f"that was not observed: given the evidence, its chance is {percent(candidate.belief)}",
+        )
+    if "but_for" in findings:
+        yield "whether", _but_for(candidate, findings["but_for"].values, effect)
+    elif findings.get("whether_if_so", Finding.undecided("")).basis != "undecided":
+        yield (
+            "whether",
+            f"supposing it was so, then {_chancy(candidate, findings['whether_if_so'], effect)}",
+        )
+    else:
+        yield "whether", _chancy(candidate, findings["whether"], effect)
+    cause = findings["cause"]
+    if cause.held or len(cause.changed) > 1:
+        account = "in the likeliest account, " if cause.basis == "likeliest" else ""
+        yield "cause", f"but {account}{_witness(answer, cause, judgement)}, {effect.would_fail}"
+    if cause.verdict is None and answer.is_certain:
+        yield "cause", "the search for a cause that it is part of was cut short"
+    if judgement.value("sufficient") == 1 and judgement.role != "needed" and answer.is_certain:
+        others = [each for each in answer.needed_roots if each != candidate.name]
+        yield (
+            "sufficient",
+            "it would have been enough "
+            + ("with only what else was needed" if others else "alone"),
+        )
+    if judgement.matters and candidate.normality is not None and candidate.normality < _UNUSUAL:
+        yield "normality", f"it was unusual, with a prior of {percent(candidate.normality)}"
+    elif judgement.matters and not judgement.value("moving") and candidate.normality:
+        yield (
+            "normality",
+            f"it was a standing condition, with a prior of {percent(candidate.normality)}",
+        )
+    if judgement.matters and len(findings["chain"].names) > 2:
+        yield "chain", chain_text(answer, findings["chain"].names, effect)
+
+
+def _but_for(candidate: Candidate, stopping: Sequence[State], effect: Effect) -> str:
+    harmless = [value for value in candidate.contrasts if value not in stopping]
+    if not stopping:
+        if not harmless:
+            return "it has no other value"
+        return f"{condition(candidate) or OTHERWISE}, {effect.would_stay}"
+    text = f"{condition(candidate, stopping) or OTHERWISE}, {effect.would_fail}"
+    if harmless:
+        others = listed([str(value) for value in harmless], "or")
+        text += f"; with {others}, the outcome would have been the same"
+    return text
+
+
+def _chancy(candidate: Candidate, whether: Finding, effect: Effect) -> str:
+    # Without a state to start from, "otherwise" is all that can be said of an unobserved variable.
+    is_open = candidate.belief is not None and whether.kind == "whether"
+    supposed = (
+        f"had {candidate.name} been otherwise" if is_open else condition(candidate) or OTHERWISE
+    )
+    if whether.basis == "undecided":
+        return f"what would have happened {supposed} is undecided: the sample saw no such case"
+    if whether.value == 0:
+        return f"{supposed}, {effect.would_stay}"
+    if whether.value > 1 - 1e-12 and whether.basis == "exact":
+        return f"{supposed}, {effect.would_fail}"
+    return f"{supposed}, there is {_chance(whether)} that {effect.would_fail}"
+
+
+def _witness(answer: Answer, cause: Finding, judgement: Judgement) -> str:
+    name = judgement.candidate.name
+    changed = {name: cause.changed[name], **cause.changed}
+    known = {
+        each: answer.by_name[each].candidate
+        for each in (*changed, *cause.held)
+        if each in answer.by_name
+    }
+    conditions = [
+        each in known and condition(known[each], [value])
+        for each, value in list(changed.items())[:_MOST_CONDITIONS]
+    ]
+    if len(changed) <= _MOST_CONDITIONS and all(conditions):
+        text = " and ".join(map(str, conditions))
+    else:
+        text = f"with {_settings(changed)}"
+    if not cause.held:
+        return text
+    first = next(iter(cause.held))
+    kept = unchanged(known[first]) if len(cause.held) == 1 and first in known else None
+    as_before = "it was" if len(cause.held) == 1 else "they were"
+    return f"{text}, and {kept or f'with {_settings(cause.held)} kept as {as_before}'}"
+
+
+def _settings(values: Mapping[str, State]) -> str:
+    return listed([setting(name, value) for name, value in values.items()])
+
+
+def chain_text(answer: Answer, names: Sequence[str], effect: Effect) -> str:
+    steps = [mention(answer.subject(name)).item for name in names[:-1][: _MOST_STEPS - 2]]
+    if len(names) > _MOST_STEPS:
+        steps.append(f"{len(names) - len(steps) - 1:,} more steps")
+    else:
+        steps += [mention(answer.subject(name)).item for name in names[len(steps) : -1]]
+    return f"chain: {' -> '.join([*steps, effect.item])}"

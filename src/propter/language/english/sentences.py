@@ -1,0 +1,88 @@
+"""The sentence for each candidate, and the headline."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from propter.core.answers import Answer, Judgement
+from propter.core.measuring import DECISIVE
+from propter.language.english.effects import Effect
+from propter.language.english.mentions import Mention, as_sentence, mention, of_things
+from propter.language.english.templates import fill, needs_no_verb
+
+
+class Templates(Protocol):
+    """A lexicon's word."""
+
+    @property
+    def says(self) -> str | None: ...
+    @property
+    def says_if_not(self) -> str | None: ...
+    @property
+    def says_directly(self) -> str | None: ...
+
+
+Words = Mapping[str, Templates]
+_MAYBE = "{cause} may have caused {target} to {do}"
+_MAYBE_IF_NOT = "{cause} may have prevented {target} from {doing}"
+_UNSETTLED = "{cause} may or may not have had a part in {outcome}"
+
+
+def sentence_for(answer: Answer, judgement: Judgement, effect: Effect, words: Words) -> str:
+    cause = mention(judgement.candidate)
+    if judgement.word is None:
+        if answer.is_certain or not judgement.value("whether") > 0:
+            return fill(_UNSETTLED, cause, effect, as_it_was=True)
+        return fill(_MAYBE if effect.happened else _MAYBE_IF_NOT, cause, effect)
+    if judgement.matters and not answer.is_certain and not _is_sure(judgement):
+        if not judgement.value("whether") > DECISIVE:  # it was one of several
+            plain = _said(judgement, cause, effect, words)
+            return f"{plain} That is the likeliest account of what happened."
+        agent = cause.agent and f"{cause.agent} probably"
+        cause = replace(cause, subject=f"{cause.subject} probably", agent=agent)
+    return _said(judgement, cause, effect, words)
+
+
+def _is_sure(judgement: Judgement) -> bool:
+    whether = judgement.findings["whether"]
+    return whether.basis == "exact" and whether.value > 1 - 1e-12
+
+
+def sentence_for_things(things: Sequence[Judgement], effect: Effect, words: Words) -> str:
+    """One sentence for several things that get the same word."""
+    cause = of_things([judgement.candidate for judgement in things])
+    if things[0].word is None:
+        return fill(_UNSETTLED, cause, effect, as_it_was=True)
+    is_direct = all(judgement.value("direct") for judgement in things)
+    return _said(things[0], cause if is_direct else replace(cause, agent=None), effect, words)
+
+
+def _said(judgement: Judgement, cause: Mention, effect: Effect, words: Words) -> str:
+    assert judgement.word is not None
+    word = words[judgement.word]
+    if effect.happened:
+        can_act = cause.agent or not judgement.candidate.is_thing
+        is_direct = judgement.value("direct") == 1 and can_act and effect.clause.causative
+        template = (word.says_directly if is_direct else None) or word.says
+    elif not effect.is_of_a_thing and needs_no_verb(word.says or ""):
+        return fill(word.says or "", cause, effect, as_it_was=True)
+    else:
+        template = word.says_if_not
+    if template is None:
+        return as_sentence(
+            f"{cause.subject if judgement.candidate.is_thing else cause.item}: {judgement.word}"
+        )
+    return fill(template, cause, effect)
+
+
+def headline(answer: Answer, effect: Effect, words: Words) -> str:
+    if answer.main:
+        return sentence_for(answer, answer.main, effect, words)
+    if answer.fixed_cause:
+        gate = mention(answer.subject(answer.fixed_cause)).noun
+        return (
+            f"{as_sentence(effect.statement)} It followed from {gate}, which no candidate decided."
+        )
+    if any(each.role == "undecided" for each in answer.judgements):
+        return f"{as_sentence(effect.statement)} What caused that is undecided."
+    return as_sentence(effect.statement)

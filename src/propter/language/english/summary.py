@@ -1,0 +1,195 @@
+"""A whole answer as text: the main cause and why, what else was needed, and what did not matter."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from propter.core.answers import Answer, Judgement, Role
+from propter.core.measuring import DECISIVE
+from propter.language.english.clauses import capitalised
+from propter.language.english.effects import Effect
+from propter.language.english.mentions import as_sentence, condition, mention, of_things
+from propter.language.english.reasons import OTHERWISE, chain_text, percent, reasons_for
+from propter.language.english.sentences import (
+    Words,
+    headline,
+    sentence_for_things,
+)
+
+CUT_SHORT = "so many candidates interact that the search for alternative causes was cut short"
+_MOST_LISTED = 12
+_MOST_IN_A_LINE = 4
+_UNSTATED_PRIOR = 0.5
+_HEADINGS: dict[Role, str] = {
+    "needed": "Also needed",
+    "part": "Also part of a cause",
+    "undecided": "Undecided",
+}
+
+
+def word_choice(judgement: Judgement) -> str | None:
+    if judgement.word is None:
+        return None
+    likely = sorted(judgement.words.items(), key=lambda item: -item[1])
+    shares = (f"{word.replace('_', ' ')} {share:.0%}" for word, share in likely)
+    return f"Word choice: {', '.join(shares)}."
+
+
+def in_brief(answer: Answer, effect: Effect, words: Words) -> str:
+    main = answer.main
+    lines = [headline(answer, effect, words)]
+    told: Sequence[str] = ()
+    if main:
+        reasons = reasons_for(answer, main, effect)
+        if len(_each_enough(answer)) > 1 and main.candidate.is_thing:
+            reasons.pop("sufficient", None)
+        told = _whole_chain(answer, main)
+        if len(told) > 2:
+            reasons["chain"] = as_sentence(capitalised(chain_text(answer, told, effect)))
+        lines += [f"  {reason}" for reason in reasons.values()]
+    rest = [each for each in answer.judgements if each is not main]
+    if answer.outcome.about.is_thing:
+        for _, alike in groupby(rest, key=lambda each: each.word):
+            lines.append(sentence_for_things(list(alike), effect, words))
+    else:
+        is_short = 2 < len(told) <= 8
+        lines += _other_variables(
+            answer, [j for j in rest if not (is_short and j.candidate.name in told)]
+        )
+    return "\n".join(lines)
+
+
+def _whole_chain(answer: Answer, main: Judgement) -> Sequence[str]:
+    """The main cause's chain, taken back to the best of the earliest causes that lead to it."""
+    if not main.matters or main.candidate.is_thing:
+        return ()
+    own = main.findings["chain"].names
+    chains = [each.findings["chain"].names for each in answer.judgements if each.matters]
+    through = [chain for chain in chains if chain[-len(own) :] == own]
+    continued = {name for chain in through for name in chain[1:]}
+    return next(chain for chain in through if chain[0] not in continued)
+
+
+def _other_variables(answer: Answer, judgements: Sequence[Judgement]) -> Iterator[str]:
+    for role, heading in _HEADINGS.items():
+        members = [each for each in judgements if each.role == role]
+        if role == "needed" and answer.main and answer.main.role != "needed":
+            heading = "Needed"
+        if not answer.is_certain and role != "undecided":
+            heading += ", in the likeliest account"
+        items = [_item(answer, each) for each in members[:_MOST_LISTED]]
+        if len(members) > _MOST_LISTED:
+            items.append(f"and {len(members) - _MOST_LISTED:,} more, which --all shows")
+        if len(items) == 1:
+            yield as_sentence(f"{heading}: {items[0]}")
+        elif items:
+            yield "\n  ".join([f"{heading}:", *items])
+    idle = [each for each in judgements if each.role == "none"]
+    if idle:
+        items = [_item(answer, each) for each in idle[:_MOST_IN_A_LINE]]
+        if len(idle) > _MOST_IN_A_LINE:
+            items[-1] = f"and {len(idle) - _MOST_IN_A_LINE + 1:,} more"
+        yield as_sentence(f"Made no difference: {'; '.join(items)}")
+
+
+def _item(answer: Answer, judgement: Judgement) -> str:
+    candidate = judgement.candidate
+    text = mention(candidate).item
+    if candidate.belief is not None:
+        return f"{text} (unobserved, {percent(candidate.belief)} likely)"
+    if judgement.role != "none" and not answer.is_certain and judgement.value("whether") > 0:
+        return f"{text} (a {percent(judgement.value('whether'))} chance that it was needed)"
+    return text
+
+
+def _each_enough(answer: Answer) -> list[Judgement]:
+    """Overdetermination: several things sufficed, and so none was needed."""
+    things = (each for each in answer.judgements if each.candidate.is_thing)
+    return [each for each in things if each.value("sufficient") >= DECISIVE > each.value("whether")]
+
+
+def notes_on(answer: Answer) -> Iterator[str]:
+    spare = _each_enough(answer)
+    if len(spare) > 1:
+        names = of_things([each.candidate for each in spare]).subject
+        yield f"{names} each would have been enough."
+    yield from _where_noise_decides(answer)
+    if answer.main and answer.passed_over:
+        best = answer.by_name[answer.passed_over]
+        yield as_sentence(
+            f"{mention(best.candidate).subject} scores higher in `rank`, but {_why_lower(best)}"
+        )
+    if not answer.is_exhaustive:
+        yield as_sentence(capitalised(CUT_SHORT))
+    undecided = sum(each.role == "undecided" for each in answer.judgements)
+    if undecided and answer.is_certain and not answer.outcome.about.is_thing:
+        yield f"The search for causes was cut short, and left {undecided:,} undecided."
+    scores = (each.findings.get("pertinence") for each in answer.judgements)
+    if any(score.basis != "exact" for score in scores if score):
+        yield "The order rests on sampling, since there were too many cases to work through."
+
+
+def _where_noise_decides(answer: Answer) -> Iterator[str]:
+    """`check` and `causes` run without noise, so say where that gives another verdict."""
+    for judgement in answer.judgements if answer.outcome.about.is_thing else ():
+        is_needed = bool(judgement.value("but_for"))
+        is_spare = judgement.value("sufficient") >= DECISIVE > judgement.value("whether")
+        is_called_decisive = judgement.role in ("needed", "part")
+        if is_needed != is_called_decisive and not is_spare and not judgement.value("cause"):
+            name = mention(judgement.candidate).noun
+            verdict = "was needed" if is_needed else "was not needed"
+            yield f"With no noise at all, {name} {verdict}: this case is a close one."
+
+
+def _why_lower(judgement: Judgement) -> str:
+    if judgement.role == "undecided":
+        return "whether it was a cause is undecided"
+    if judgement.role == "none":
+        return "it played no part"
+    if judgement.role == "shaped" or judgement.value("how") >= DECISIVE:
+        return "it only shaped how things went"
+    return "it only stood aside or cleared the way"
+
+
+def why_not(answer: Answer, name: str) -> str:
+    """How a candidate that the user named stands to the answer."""
+    named = answer.by_name[name]
+    own = mention(named.candidate)
+    subject = own.subject if own.subject.lower() == own.noun.lower() else capitalised(own.noun)
+    if named.role == "undecided":
+        return f"{subject} may or may not be part of a cause: that is undecided."
+    if named is answer.main:
+        return f"{subject} is the answer."
+    if "preempted" in named.findings:
+        finding = named.findings["preempted"]
+        rival = answer.subject(finding.names[0])
+        without = capitalised(condition(rival, finding.values) or OTHERWISE)
+        return (
+            f"{subject} is not the answer: it was preempted by {mention(rival).noun}. "
+            f"{without}, it would have decided the outcome."
+        )
+    if answer.main is None or not named.matters:
+        return f"{subject} is not the answer: it played no part in the outcome."
+    return as_sentence(f"{subject} {_standing(named, answer.main)}")
+
+
+def _standing(named: Judgement, main: Judgement) -> str:
+    """Of one that matters, beside the answer."""
+    best = mention(main.candidate).noun
+    if named.role == "shaped" and main.role != "shaped":
+        return (
+            f"is not the answer: it shaped only how things went, while {best} decided the outcome"
+        )
+    is_thing = named.candidate.is_thing
+    lead = "is not the answer:" if is_thing else "is part of a cause, but"
+    ours = named.value("pertinence")
+    theirs = main.value("pertinence")
+    if ours < theirs * (1 - 1e-9):
+        usual = named.candidate.normality or _UNSTATED_PRIOR
+        is_rarer = (main.candidate.normality or usual) < usual
+        because = ", which was less to be expected" if is_rarer else ""
+        scores = f"pertinence {theirs:.3g} against {ours:.3g}"
+        return f"{lead} it is outranked by {best}{because} ({scores})"
+    if is_thing and named.value("how") < DECISIVE <= main.value("how"):
+        return f"{lead} it is outranked by {best}, which produced the outcome"
+    part = "" if is_thing else "part of a cause, and "
+    return f"is {part}about as good an answer as {best}"

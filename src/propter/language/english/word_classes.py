@@ -1,0 +1,108 @@
+"""What kind of word a word can be: the closed classes by list, and the rest by dictionary."""
+
+import re
+
+from propter.verbs.inflection import inflect, is_word, lemma_of
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+DETERMINERS = _words("a an the my our your his her its their this that these those another")
+NUMBERS = _words("one two three four five six seven eight nine ten eleven twelve half")
+SUBJECT_PRONOUNS = _words("i we you he she it they there")
+OTHER_PRONOUNS = _words("me us him them mine ours yours hers theirs myself itself themselves")
+PREPOSITIONS = _words(
+    "in on at by of to for with from into onto over under between within without through across "
+    "during against behind near above below inside outside about around along toward towards per"
+)
+PARTICLES = _words("on off up down out in over away back through apart")
+COORDINATORS = _words("and or &")
+BE = _words("am is are was were")
+HAVE = _words("have has had")
+DO = _words("do does did")
+MODALS = _words("can could may might must shall should will would")
+AUXILIARIES = BE | HAVE | DO | MODALS
+
+CLAUSE_OPENERS = _words(
+    "who whom whose which what when where why how whether if unless because since although though "
+    "while whereas until till but so as than then once after before however therefore thus"
+)
+# "Not" does not give the plain opposite of a clause that holds one of these.
+QUANTIFIERS = _words(
+    "no not never nobody none nothing nowhere neither nor some someone somebody something any "
+    "anyone anybody anything all every everyone everybody everything each both either few many "
+    "most much several only just even also too already still yet ever hardly barely almost nearly "
+    "always often sometimes usually rarely seldom"
+)
+# These can start a sentence without being its subject.
+OPENERS = _words(
+    "yesterday today tomorrow tonight last next now later earlier here well yes oh ok okay please "
+    "thanks thank maybe perhaps sorry hope let anyway plus instead overall meanwhile soon again"
+)
+TIMES = _words(
+    "january february march april may june july august september october november december "
+    "monday tuesday wednesday thursday friday saturday sunday"
+)
+FUNCTION_WORDS = (
+    DETERMINERS
+    | NUMBERS
+    | SUBJECT_PRONOUNS
+    | OTHER_PRONOUNS
+    | PREPOSITIONS
+    | COORDINATORS
+    | AUXILIARIES
+    | CLAUSE_OPENERS
+    | QUANTIFIERS
+)
+JOINERS = PREPOSITIONS | COORDINATORS
+CONTRACTION = re.compile(
+    r"\w+['\u2019](re|ve|ll|d|m)|(it|he|she|that|there|here|let|what)['\u2019]s", re.IGNORECASE
+)
+
+
+def is_past(word: str) -> bool:
+    lemma = lemma_of(word)
+    return lemma is not None and word == inflect(lemma, "VBD")
+
+
+def is_participle(word: str) -> bool:
+    lemma = lemma_of(word)
+    return word == "been" or (lemma is not None and word == inflect(lemma, "VBN"))
+
+
+def is_present(word: str) -> bool:
+    """In the third person singular."""
+    lemma = lemma_of(word)
+    return lemma is not None and word == inflect(lemma, "VBZ")
+
+
+def is_noun(word: str) -> bool:
+    return is_word(word.lower(), "noun")
+
+
+def is_adjective(word: str) -> bool:
+    return is_word(word.lower(), "adj")
+
+
+def is_adverb(word: str) -> bool:
+    """And hardly anything else."""
+    if word.endswith("ly"):
+        return not is_noun(word)
+    is_listed = is_word(word, "adv") or word in OPENERS
+    return is_listed and not is_noun(word) and not is_adjective(word)
+
+
+def is_only_a_verb(word: str) -> bool:
+    return lemma_of(word) is not None and not is_noun(word) and not is_adjective(word)
+
+
+def is_number(word: str) -> bool:
+    return word.lower() in NUMBERS or word.lstrip("$")[:1].isdigit()
+
+
+def is_known(word: str) -> bool:
+    """An ordinary English word, and so no name of a program or a variable."""
+    is_listed = any(is_word(word, kind) for kind in ("noun", "verb", "adj", "adv"))
+    return is_listed or word in FUNCTION_WORDS | OPENERS

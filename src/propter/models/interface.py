@@ -1,0 +1,141 @@
+"""What every kind of causal model answers, so that nothing above asks which kind it has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from propter._support.arrays import Array
+from propter._support.errors import InputError, suggest
+from propter.core.candidates import State
+from propter.core.findings import Finding
+from propter.core.outcomes import Change
+from propter.models.compiled import CompiledModel, Node, ancestors
+from propter.models.model import Variable
+from propter.models.tables import Tables, standard_errors
+
+
+class Belief(NamedTuple):
+    """The state in which a variable is spoken of. If it was unobserved, each state's chance."""
+
+    state: int
+    chances: Array | None = None
+
+    @property
+    def chance(self) -> float | None:
+        return None if self.chances is None else float(self.chances[self.state])
+
+
+class Dependence(NamedTuple):
+    """How the effect depends on one variable alone: the findings of these names."""
+
+    whether: Finding
+    whether_if_so: Finding | None = None
+
+
+def contrast_weights(usual: Array, state: int) -> Array:
+    """Each other state's share, by how usual it is. Where all are unheard of, they share alike."""
+    others = np.arange(usual.shape[-1]) != state
+    weights = usual * others
+    weights = np.where(weights.any(axis=-1, keepdims=True), weights, others)
+    return np.asarray(weights / np.maximum(weights.sum(axis=-1, keepdims=True), 1e-300))
+
+
+class CausalModel(ABC):
+    """Variables are numbered, parents before children, and states by their place in `values`.
+
+    The effect is that variable `effect` is as it actually was.
+    """
+
+    name: str
+    names: Sequence[str]
+    values: Sequence[tuple[State, ...]]
+    parents: Sequence[tuple[int, ...]]
+    specs: Sequence[Variable]
+    position: Sequence[int]
+    effect: int
+    outcome: Change | None
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.names)}
+
+    @cached_property
+    def upstream(self) -> list[int]:
+        """The effect's ancestors, in the order written."""
+        found = ancestors(self.parents, self.parents[self.effect])
+        return sorted(found, key=self.position.__getitem__)
+
+    @property
+    def nodes(self) -> list[Node]:
+        return self.equations.nodes
+
+    def indices_of(self, option: str, names: Sequence[str]) -> list[int]:
+        unknown = [name for name in names if name not in self.index]
+        if unknown:
+            raise InputError(
+                *(
+                    f"{option}: there is no variable {n!r}. {suggest(n, self.index)}"
+                    for n in unknown
+                )
+            )
+        return [self.index[name] for name in dict.fromkeys(names)]
+
+    @property
+    @abstractmethod
+    def equations(self) -> CompiledModel:
+        """What happened and what would have: the truth if `is_certain`, else the likeliest."""
+
+    @property
+    @abstractmethod
+    def is_certain(self) -> bool: ...
+
+    @abstractmethod
+    def asked(self, effect: str | None, evidence: Mapping[str, str]) -> "CausalModel":
+        """The same model with another effect, or with further evidence."""
+
+    @abstractmethod
+    def about(self, index: int) -> "CausalModel | None":
+        """The same model with another variable as its effect, if that one's state is known."""
+
+    @abstractmethod
+    def is_gate(self, index: int) -> bool:
+        """It only passes on what its parents do, and so is a link but no candidate."""
+
+    @abstractmethod
+    def tables(self, nodes: Sequence[int], interventional: bool, seed: int) -> Tables: ...
+
+    @abstractmethod
+    def beliefs(
+        self, nodes: Sequence[int], get_tables: Callable[[], Tables], seed: int
+    ) -> dict[int, Belief]:
+        """States that are possible together."""
+
+    def with_open_priors(self) -> "CausalModel":
+        """The same model with no certain root, where the measures need that."""
+        return self
+
+    def may_matter(self, index: int) -> bool:
+        """It may be part of a cause in some account other than `equations`."""
+        return False
+
+    def dependences(
+        self, beliefs: Mapping[int, Belief], usual: Mapping[int, Array], seed: int
+    ) -> dict[int, Dependence]:
+        """For each of `beliefs`, best first. `usual` is replicate x state, as in `Tables`."""
+        found = {}
+        for index, stopping in self.equations.stopping_states(beliefs).items():
+            whether = Finding("whether", float(bool(stopping)))
+            if 0 < len(stopping) < len(self.values[index]) - 1:
+                shares = contrast_weights(usual[index], beliefs[index].state)[:, stopping].sum(1)
+                error = standard_errors(shares)
+                if error is None:
+                    whether = Finding("whether", float(shares[0]))
+                elif shares[0] > 0:
+                    whether = Finding("whether", float(shares[0]), "sampled", float(error))
+                else:
+                    whether = Finding.undecided("whether")
+            found[index] = Dependence(whether)
+        return found

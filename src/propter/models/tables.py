@@ -1,0 +1,163 @@
+"""How each variable's states go with the effect, over all possible worlds: exact, or sampled."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from propter._support import progress
+from propter._support.arrays import Array
+from propter.models.compiled import CompiledModel, ancestors
+from propter.models.inference import infer
+from propter.models.network import Network, TooWide, network_of
+from propter.models.sampling import draw_chance, sample_network
+
+_BLOCKS = 16
+_SAMPLED_CELLS = 2**25
+_NEARLY = 1e-6
+
+
+@dataclass(frozen=True)
+class Tables:
+    """By node, each as replicate x (effect, no effect) x state.
+
+    `joint` is P(effect, state), and `after_do` P(effect | do(state)). Exact tables have one
+    replicate. Sampled ones have the whole sample first, and then its jackknife replicates.
+    """
+
+    joint: Mapping[int, Array]
+    after_do: Mapping[int, Array]
+
+    @property
+    def is_sampled(self) -> bool:
+        return any(len(table) > 1 for table in self.joint.values())
+
+    def marginal(self, node: int) -> Array:
+        """Replicate x state."""
+        return np.asarray(self.joint[node].sum(axis=1))
+
+
+def exact_tables(network: Network, nodes: Sequence[int], effect: int, state: int) -> Tables:
+    happened = np.arange(network.tables[effect].shape[-1]) == state
+    posterior = infer(network, nodes, {}, effect, np.array([happened, ~happened], float))
+    assert posterior is not None
+    return Tables(
+        {node: table[None] for node, table in posterior.joint.items()},
+        {node: table[None] for node, table in posterior.after_do.items()},
+    )
+
+
+def _jackknife(counts: NDArray[Any]) -> Array:
+    """From block x ... sums to the mean over all blocks, and over all but each."""
+    total = counts.sum(axis=0, keepdims=True)
+    return np.concatenate([total / len(counts), (total - counts) / (len(counts) - 1)])
+
+
+def standard_errors(scores: Array) -> Array | None:
+    if len(scores) == 1:
+        return None
+    with np.errstate(invalid="ignore"):
+        return np.asarray(scores[1:].std(axis=0) * np.sqrt(len(scores) - 2))
+
+
+def _sample_count(nodes: int) -> int:
+    return int(np.clip(_SAMPLED_CELLS // nodes, 2**13, 2**18)) // (8 * _BLOCKS) * 8 * _BLOCKS
+
+
+def network_tables(
+    network: Network, nodes: Sequence[int], effect: int, state: int, seed: int
+) -> Tables:
+    try:
+        return exact_tables(network, nodes, effect, state)
+    except TooWide:
+        count = _sample_count(4 * len(nodes))
+    drawn, _ = sample_network(network, nodes, {}, count, np.random.default_rng(abs(seed)))
+    cell = np.arange(count) % _BLOCKS * 2 + (drawn[effect] != state)
+    joint = {}
+    after_do = {}
+    for node in nodes:
+        table = network.tables[node]
+        size = table.shape[-1]
+        rows = table[tuple(drawn[parent] for parent in network.parents[node])]
+        # Weighing by one over the chance of its own state cuts a node off from its parents.
+        chances = np.broadcast_to(rows, (count, size))[np.arange(count), drawn[node]]
+        joint[node], after_do[node] = (
+            _jackknife(
+                np.bincount(cell * size + drawn[node], weights, _BLOCKS * 2 * size).reshape(
+                    _BLOCKS, 2, size
+                )
+                * (_BLOCKS / count)
+            )
+            for weights in (None, 1 / chances)
+        )
+        after_do[node][..., ~np.atleast_2d(rows).all(axis=0)] = np.nan
+    return Tables(joint, after_do)
+
+
+def with_open_priors(model: CompiledModel) -> CompiledModel:
+    """The same model with no certain root, so that "had it not been" is always defined."""
+    if all(min(node.prior, default=1) >= _NEARLY for node in model.nodes):
+        return model
+    nodes = list(model.nodes)
+    for index, node in enumerate(nodes):
+        if node.prior:
+            shares = np.maximum(node.prior, _NEARLY)
+            nodes[index] = dataclasses.replace(node, prior=tuple(shares / shares.sum()))
+    return dataclasses.replace(model, nodes=nodes)
+
+
+def model_tables(
+    model: CompiledModel, candidates: Sequence[int], interventional: bool, seed: int
+) -> Tables:
+    nodes = ancestors([node.parents for node in model.nodes], [model.effect, *candidates])
+    try:
+        network, place = network_of(model, nodes)
+        state = model.nodes[model.effect].actual
+        everything = range(len(network.tables))
+        tables = exact_tables(network, everything, place[model.effect], state)
+    except TooWide:
+        return _sampled_model_tables(model, nodes, candidates, interventional, seed)
+    joint = tables.joint
+    after_do = tables.after_do
+    return Tables(
+        {c: joint[place[c]] for c in candidates}, {c: after_do[place[c]] for c in candidates}
+    )
+
+
+def _sampled_model_tables(
+    model: CompiledModel,
+    nodes: Sequence[int],
+    candidates: Sequence[int],
+    interventional: bool,
+    seed: int,
+) -> Tables:
+    count = _sample_count(len(nodes))
+    everyone = 2**count - 1
+    roots, luck = draw_chance(model, nodes, count, np.random.default_rng(abs(seed)))
+    bits = model.run(model.blank(everyone), roots, luck, nodes)
+
+    def shares(effects: Sequence[int], within: Sequence[int]) -> Array:
+        masks = [[e & w, w & ~e] for e, w in zip(effects, within, strict=True)]
+        packed = b"".join(mask.to_bytes(count // 8, "little") for pair in masks for mask in pair)
+        ones = np.bitwise_count(np.frombuffer(packed, np.uint8))
+        counts = ones.reshape(len(masks), 2, _BLOCKS, -1).sum(axis=-1, dtype=np.int32)
+        return _jackknife(counts.T * (_BLOCKS / count))
+
+    def effect_when(index: int, state: int) -> int:
+        forced = {index: [everyone * (k == state) for k in range(len(model.nodes[index].holds))]}
+        return model.effect_holds(model.rerun(bits, forced, luck))
+
+    joint = {}
+    after_do = {}
+    with progress.task("Sampling the network", len(candidates)) as task:
+        for index in candidates:
+            holds = model.nodes[index].holds
+            joint[index] = shares([model.effect_holds(bits)] * len(holds), [bits[h] for h in holds])
+            if interventional:
+                effects = [effect_when(index, state) for state in range(len(holds))]
+                after_do[index] = shares(effects, [everyone] * len(holds))
+            task.done += 1
+    return Tables(joint, after_do)
