@@ -162,3 +162,11 @@ def test_a_file_of_the_wrong_kind_is_named(cli, arguments, message):
     status, _, err = cli(*arguments)
     assert status == 2
     assert message in err
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("duplicate-row.bif", "twice"), ("noisymax.xdsl", "a noisymax node")]
+)
+def test_no_part_of_a_network_is_dropped(name, message):
+    with pytest.raises(propter.InputError, match=message):
+        propter.load_model(CASES / "networks" / name)

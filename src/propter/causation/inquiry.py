@@ -104,8 +104,11 @@ class Inquiry:
             return False
         if belief.chance is not None and belief.chance <= DECISIVE:
             return False
-        is_alone = len(witness.contrast) == 1 and not witness.held
-        return not is_alone or self.dependences([index])[index].whether.value > DECISIVE
+        if len(witness.contrast) > 1 or witness.held:
+            return True
+        whether, if_so = self.dependences([index])[index]
+        chance = whether.value if if_so is None else if_so.value * (belief.chance or 0)
+        return chance > DECISIVE
 
     def _shown_by(self, witness: Witness) -> Finding:
         nodes = self.model.nodes

@@ -15,7 +15,6 @@ from propter.models.equation_model import EquationModel
 from propter.models.model import Variable
 
 USUAL_PRIOR = 0.5
-_NO_WORDS = Variable()
 
 
 class _TooMany(Exception):
@@ -28,12 +27,15 @@ class _Builder:
         self.circuit = Circuit()
         self.nodes: list[Node] = []
         self.leaves = 0
+        self.no_words = Variable()
         self.acts: dict[str, int] = {}  # by candidate, the literal that says that it takes part
         self.branch = cache(self._branch)
         self.idle = world.idle_candidates()
         for name in world.candidates:
             prior = world.priors.get(name, USUAL_PRIOR)
-            root = Node(name, (0, 1), self.circuit.new_variable(2), _NO_WORDS, actual=1, default=0)
+            root = Node(
+                name, (0, 1), self.circuit.new_variable(2), self.no_words, actual=1, default=0
+            )
             root.prior = (1 - prior, prior)
             self.nodes.append(root)
             self.acts[name] = root.holds[1]
@@ -41,7 +43,7 @@ class _Builder:
     def add(self, name: str, literal: int, actual: bool) -> Node:
         while any(node.name == name for node in self.nodes):
             name += "'"
-        node = Node(name, (0, 1), self.circuit.new_variable(2), _NO_WORDS, default=0)
+        node = Node(name, (0, 1), self.circuit.new_variable(2), self.no_words, default=0)
         node.says = (-literal, literal)
         node.gates = self.circuit.take_gates([literal])
         node.actual = int(actual)

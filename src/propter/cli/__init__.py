@@ -1,5 +1,6 @@
 """The command line. Each command parses, calls the function of its name, and prints."""
 
+import gc
 import io
 import os
 import re
@@ -13,6 +14,7 @@ from propter.cli.printing import say
 _BAD_INPUT = 2
 _INTERRUPTED = 130
 _CLOSED_PIPE = 141
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def _with_flags(message: str) -> str:
@@ -52,6 +54,10 @@ def main() -> NoReturn:
         sys.stdout.reconfigure(errors="backslashreplace")
     # After Ctrl-C, the pool's tracker frees the workers' locks. It need not say so.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker:UserWarning")
+    # Start-up is most of a small job. These spare it a scan of every installed package, and
+    # collections among the libraries' objects, which are never garbage.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         status = run()
         sys.stdout.flush()
@@ -64,4 +70,5 @@ def main() -> NoReturn:
         os._exit(_INTERRUPTED)  # a normal exit would wait for the workers' current jobs
     except BrokenPipeError:
         os._exit(_CLOSED_PIPE)
+    gc.freeze()
     sys.exit(status)

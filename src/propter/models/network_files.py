@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,10 +24,29 @@ class NetworkFile(NamedTuple):
     states: list[tuple[str, ...]]
 
 
+def _refuse_what_would_be_lost(path: Path, extension: str, text: str) -> None:
+    """pyAgrum keeps the last of two rows, and skips any node that is not a plain table."""
+    unread = re.search(r'<(deterministic|noisymax|noisyadder|equation) id="(.*?)"', text)
+    if extension == ".xdsl" and unread:
+        raise InputError(
+            f"{path}: {unread[2]} is a {unread[1]} node, which propter cannot read. "
+            "Change it to a general chance node, and save again."
+        )
+    code = re.sub(r"//.*|/\*(?s:.*?)\*/", "", text) if extension == ".bif" else ""
+    for name, body in re.findall(r"probability\s*\(\s*([^\s|)]+)[^{]*\{([^}]*)\}", code):
+        rows = Counter("".join(row.split()) for row in re.findall(r"\(([^()]*)\)", body))
+        for row, count in rows.most_common(1):
+            if count > 1:
+                raise InputError(
+                    f"{path}: the table of {name} has the row ({row}) twice. Keep one."
+                )
+
+
 def _load(path: Path, extension: str) -> Any:
     import pyagrum
 
     text = decode(read_unpacked(path, _MOST_BYTES), path).replace("\r\n", "\n")
+    _refuse_what_would_be_lost(path, extension, text)
     with tempfile.TemporaryDirectory() as folder:
         plain = Path(folder, f"network{extension}")
         plain.write_text(text, encoding="utf-8")
