@@ -74,6 +74,11 @@ def test_the_cases_labels_are_whole():
         ({"label": "nobody came"}, 0, '"nobody came" was not so, which'),
         ({"label": "some tests ran"}, 0, '"some tests ran" was not so, which'),
         ({"label": "nobody came", "negation": "somebody came"}, 0, "Somebody came, which"),
+        ({"label": "Dr. Patel read the chart"}, 0, "Dr. Patel did not read the chart, which"),
+        ({"label": "the dose was too high"}, 0, "The dose was not too high, which"),
+        ({"label": "heavy rain"}, 0, "The absence of heavy rain"),
+        ({"label": "the truck had worn tyres"}, 0, '"the truck had worn tyres" was not so'),
+        ({"label": "the server's crashed"}, 1, '"the server\'s crashed" caused'),
         ({}, 0, "a = 0 "),
         ({"label": "{target} was {do}"}, 1, "{target} was {do}, which"),
     ],
@@ -110,7 +115,47 @@ def test_an_effects_frame(label, ending, otherwise):
 def test_a_label_about_one_value_is_not_said_of_another():
     servers = {"value": 7, "range": [6, 7, 8], "prior": 0.1, "label": "Ann updated seven servers"}
     model = {"effect": "stale", "variables": {"updated": servers, "stale": "updated < 8"}}
-    assert propter.explain(model)[0].sentence.startswith("Ann updated seven servers (updated = 7)")
+    assert propter.explain(model)[0].sentence.startswith("Ann updated seven servers, which")
     (cause,) = propter.explain(model, evidence={"updated": 6})[0].causes
-    assert cause.sentence.startswith("updated = 6 ")
+    assert cause.sentence.startswith('updated = 6 ("Ann updated seven servers") ')
     assert cause.aspects.whether == pytest.approx(0.45 / 0.55)  # the lone prior is still seven's
+
+
+def test_a_label_is_not_asserted_of_a_value_that_may_deny_it():
+    def said(**keys):
+        rain = {"value": "no", "range": ["no", "yes"], "label": "it rained", **keys}
+        dry = {"equation": "rain == no", "label": "the crop failed"}
+        return propter.explain({"effect": "dry", "variables": {"rain": rain, "dry": dry}})[0]
+
+    assert said().sentence.startswith('rain = no ("it rained") ')
+    assert said(default="no").sentence.startswith("It did not rain, which ")
+    assert said(default="no").causes[0].reasons[0].startswith("Had it rained, the crop would not")
+
+
+def test_a_networks_labels_follow_its_states():
+    variables = {
+        "exposed": {"label": "Joe smoked", "default": "no"},
+        "ill": {"label": "Joe fell ill", "default": "no"},
+    }
+    path = Path(__file__).parent / "cases" / "networks" / "large-risk.bif"
+    model = {"network": str(path), "effect": "not ill", "variables": variables}
+    (answer,) = propter.explain(model, evidence=["exposed=no"])
+    assert answer.sentence.startswith("Joe did not smoke, which probably ")
+    assert answer.sentence.endswith(" Joe from falling ill.")
+    assert not answer.outcome
+
+
+def test_the_opposite_of_an_unparsed_denial_is_plain():
+    (cause,) = explained({"label": "some tests ran"}, value=0).causes
+    assert cause.reasons[0].startswith('Had "some tests ran" been so, ')
+
+
+def test_an_outcomes_verb_may_be_given_in_any_form():
+    scene = propter.load_scenes("launch")[0].model_dump(exclude_defaults=True)
+    for outcome in ("to sink", "sank", {"verb": "sinks", "alternates": False}):
+        assert propter.explain(scene | {"outcome": outcome})[0].sentence == "A caused B to sink."
+
+
+def test_a_number_keeps_its_spelling(write):
+    text = "effect: e\nvariables:\n  v: {value: 3.10, range: [3.9, 3.10]}\n  e: v == 3.10\n"
+    assert propter.explain(write("m.yaml", text))[0].sentence.startswith("v = 3.10 ")

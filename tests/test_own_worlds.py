@@ -1,5 +1,7 @@
 """Users' own worlds: checked, and answered truly whatever their size."""
 
+import dataclasses
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -130,3 +132,28 @@ def test_a_world_may_answer_exactly():
     first, second = propter.aspects(world(fair, exact_aspect=exact_aspect))
     assert (first.whether, first.findings["whether"].basis) == (0.75, "exact")
     assert second.findings["whether"].basis == "sampled"
+
+
+def test_a_run_that_changes_its_world_is_refused():
+    def run(self, draws):
+        self.weights.update(dict.fromkeys(self.removed, 0))
+        return propter.Runs(np.full(len(draws.samples), self.weights["a"] > 0))
+
+    with pytest.raises(propter.InputError, match="do not change them"):
+        propter.explain(world(run, weights={"a": 1, "b": 1}))
+
+
+def test_a_world_may_be_a_frozen_dataclass():
+    @dataclasses.dataclass(frozen=True)
+    class Frozen(propter.World):
+        candidates: tuple = ("a", "b")
+        run = fair
+
+    assert propter.explain(Frozen())[0].causes[0].candidate == "a"
+
+
+def test_a_small_part_of_a_cause_is_one_to_every_command():
+    loads = weighted({"big": 30, "a": 3, "b": 3, "c": 3}, 35)
+    for cause in propter.explain(loads)[0].causes:
+        assert propter.check(loads, cause.candidate).is_part
+        assert cause.role == ("needed" if cause.candidate == "big" else "part")

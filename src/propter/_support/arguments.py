@@ -3,6 +3,7 @@
 import functools
 import inspect
 import os
+import re
 import types
 import typing
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -76,6 +77,8 @@ def as_pairs(name: str, given: Pairs) -> dict[str, str]:
         key, equals, value = (part.strip() for part in str(text).partition("="))
         if not equals:
             raise InputError(f"{name} is {quoted(text)}. Write it as NAME=VALUE.")
+        if re.search(r"[,;]\s*\w+\s*=", value):
+            raise InputError(f"{name} is {quoted(text)}. Give each NAME=VALUE on its own.")
         if pairs.setdefault(key, value) != value:
             raise InputError(f"{name} gives {key} both {pairs[key]} and {value}. Keep one.")
     return pairs

@@ -210,9 +210,10 @@ def _given_the_evidence(
     if len(states) == 1:
         ((index, state),) = states.items()
         chances = beliefs[index].chances
-        whether = inquiry.dependences([index])[index].whether
+        dependence = inquiry.dependences([index])[index]
+        whether = dependence.whether if chances is None else dependence.whether_if_so
         if chances is not None:
             reason += f". It was unobserved, and has probability {chances[state]:.3g}"
-        if whether.basis != "undecided":
-            reason += f". Had it been otherwise, the effect fails with chance {whether.value:.3g}"
+        if whether and whether.basis != "undecided" and state == shown[index]:
+            reason += f". If so, the chance that it was needed is {whether.value:.3g}"
     return replace(no, is_cause=None, is_part=None, reason=reason, responsibility=None)

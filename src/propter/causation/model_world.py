@@ -48,7 +48,9 @@ class ModelWorld(World):
     @property
     def _happened(self) -> bool:
         effect = self.model.nodes[self.model.effect]
-        return not effect.is_boolean or bool(effect.value)
+        if effect.is_boolean:
+            return bool(effect.value)
+        return not (effect.is_yes_or_no and effect.is_absence)
 
     def settle(self) -> tuple[bool, Collection[str]]:
         return super().settle() if self.removed else (self._happened, self.candidates)
@@ -63,15 +65,18 @@ class ModelWorld(World):
         node = self.model.nodes[index]
         is_effect = index == self.model.effect
         state = node.actual if is_effect else self.inquiry.beliefs[index].state
+        others = (
+            sorted(set(range(len(node.values))) - {state}) if is_effect else self._contrasts(index)
+        )
         return Candidate(
             name,
             node.values[state],
             node.is_boolean,
-            contrasts=() if is_effect else tuple(node.values[k] for k in self._contrasts(index)),
+            contrasts=tuple(node.values[k] for k in others),
             normality=node.prior[state] if len(set(node.prior)) > 1 else None,
             is_absence=state == node.default,
             belief=None if is_effect else self.inquiry.beliefs[index].chance,
-            is_as_written=node.is_as_written,
+            has_default=node.default is not None,
             label=node.spec.label,
             negation=node.spec.negation,
             agent=node.spec.agent,

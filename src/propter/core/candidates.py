@@ -26,8 +26,8 @@ class Candidate:
         It was in its default state, so it is something that did not happen.
     belief
         Where it was not observed, the chance that it had this value, given the evidence.
-    is_as_written
-        No evidence has changed its value from the one that its author had in mind.
+    has_default
+        One of its values is the one in which nothing happened.
     label, negation, agent
         The user's words, as given: for it, for its being false, and for who did it.
     """
@@ -39,7 +39,7 @@ class Candidate:
     normality: float | None = None
     is_absence: bool = False
     belief: float | None = None
-    is_as_written: bool = True
+    has_default: bool = False
     label: str | None = None
     negation: str | None = None
     agent: str | None = None

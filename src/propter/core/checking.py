@@ -1,6 +1,5 @@
 """`check_world`, and the stand-in through which a user's own world is run."""
 
-import copy
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any, Self
 
@@ -12,7 +11,7 @@ from propter.core.alternatives import Removal
 from propter.core.aspects import HOW_NUDGE, HOW_SAMPLES, differs
 from propter.core.findings import Finding
 from propter.core.outcomes import Clause
-from propter.core.world import Draws, Runs, World
+from propter.core.world import Draws, Runs, World, changed_copy
 
 _TRIAL_SAMPLES = 64
 _TRIAL_NOISE = 1.0
@@ -67,8 +66,8 @@ class CheckedWorld(World):
                 f"{quoted(world)} is not a world. Pass an instance of a World subclass."
             )
         self.kind = type(world).__name__
-        self.inner = copy.copy(world)
-        self.inner.candidates = self.candidates = self._read_candidates(world)
+        self.candidates = self._read_candidates(world)
+        self.inner = changed_copy(world, candidates=self.candidates)
         self.name = str(world.name)
         self.target = str(world.target)
         self.priors = self._read_priors(world)
@@ -118,10 +117,12 @@ class CheckedWorld(World):
         yield self
         yield self.perturb(*self.candidates, size=HOW_NUDGE)
         yield from map(self.remove, self.candidates[:_MOST_REMOVALS_TRIED])
+        yield self.remove(*self.candidates)
 
     def _check_repeatable(self) -> None:
         draws = Draws(range(_TRIAL_SAMPLES), 1, _TRIAL_NOISE, need="detail")
         advice = "Take all randomness from draws.generator()."
+        before = _as_rows(self.run(draws))
         for trial in self._trials():
             first = _as_rows(trial.run(draws))
             if differs(_as_rows(trial.run(draws)), first).any():
@@ -131,6 +132,12 @@ class CheckedWorld(World):
                 reseeded = _as_rows(trial.run(draws._replace(seed=2)))
                 if not differs(reseeded, first).any():
                     raise InputError(f"{self.kind}.run is random, but ignores its seed. {advice}")
+
+        if differs(_as_rows(self.run(draws)), before).any():
+            raise InputError(
+                f"{self.kind}.run answers otherwise once a candidate has been removed. "
+                "Copies of a world share its attributes, so do not change them in `run`."
+            )
 
     def _check_actual(self) -> None:
         actual = _as_rows(self.run(Draws(range(1), need="detail")))

@@ -4,7 +4,7 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal, NamedTuple, Self
+from typing import ClassVar, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,8 @@ from propter.core.alternatives import Alternatives, Removal, search_alternatives
 from propter.core.candidates import Candidate
 from propter.core.findings import Finding
 from propter.core.outcomes import Clause, Outcome
+
+Copied = TypeVar("Copied")
 
 # What a world may know of a candidate's actual part, and what is assumed where it does not.
 FEATURES = {
@@ -57,6 +59,13 @@ class Runs:
     faithful: NDArray[np.bool_] | None = None
 
 
+def changed_copy(original: Copied, **changes: object) -> Copied:
+    """Also of a frozen dataclass."""
+    changed = copy.copy(original)
+    vars(changed).update(changes)
+    return changed
+
+
 class World(ABC):
     """Something that happened, and that can be run again with changes.
 
@@ -89,15 +98,11 @@ class World(ABC):
         """Sample the world as changed. With no noise and no change, this is what happened."""
 
     def remove(self, *names: str) -> Self:
-        changed = copy.copy(self)
-        changed.removed = self.removed.union(names)
-        return changed
+        return changed_copy(self, removed=self.removed.union(names))
 
     def perturb(self, *names: str, size: float) -> Self:
         """Let the candidates start differently, by a random amount of about `size`."""
-        changed = copy.copy(self)
-        changed.perturbed = {**self.perturbed, **dict.fromkeys(names, size)}
-        return changed
+        return changed_copy(self, perturbed={**self.perturbed, **dict.fromkeys(names, size)})
 
     def exact_aspect(self, aspect: str, candidate: str) -> Finding | None:
         """An aspect that this world knows without sampling. None leaves it to the default."""

@@ -115,6 +115,8 @@ def _with_findings(
     findings = {**judgement.findings, **{finding.kind: finding for finding in extra}}
     judgement = replace(judgement, findings=findings)
     verdict = findings["cause"].verdict if "cause" in findings else False
+    if verdict and judgement.role == "shaped":
+        return replace(judgement, role="part")
     if judgement.matters or verdict is False:
         return judgement
     if verdict is None:

@@ -37,7 +37,6 @@ class Node:
     reliability: float = 1.0
     leak: float = 0.0
     default: int | None = None
-    is_as_written: bool = True  # evidence has not changed its value
 
     @property
     def is_root(self) -> bool:
@@ -50,6 +49,11 @@ class Node:
     @property
     def is_noisy(self) -> bool:
         return self.reliability != 1 or self.leak != 0
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        """It has two values, and one means that it did not happen."""
+        return len(self.values) == 2 and self.default is not None
 
     @property
     def is_absence(self) -> bool:
@@ -91,6 +95,13 @@ def default_state(name: str, values: Sequence[State], spec: Variable) -> int | N
     if spec.default is not None:
         return find_state(name, values, spec.default)
     return 0 if tuple(values) == (0, 1) else None
+
+
+def check_negation(name: str, values: Sequence[State], spec: Variable) -> None:
+    if spec.negation and (len(values) != 2 or default_state(name, values, spec) is None):
+        raise InputError(
+            f"{name} is not Boolean, so it takes a negation only with two values and a `default`."
+        )
 
 
 def ancestors(parents: Sequence[Sequence[int]], of: Iterable[int]) -> list[int]:

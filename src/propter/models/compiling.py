@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 
 from propter._io.documents.entries import Report
 from propter._io.documents.tree import KeyPath
@@ -14,6 +15,7 @@ from propter.models.circuit import FALSE, TRUE, Cases, Circuit, boolean
 from propter.models.compiled import (
     CompiledModel,
     Node,
+    check_negation,
     default_state,
     exactly_one,
     find_state,
@@ -74,9 +76,21 @@ class Compiler:
         unknown = [n for n in names if n not in self.variables and n not in self.words]
         if unknown:
             known = [*self.variables, *self.words]
+            dashed = [
+                each
+                for each in known
+                if not each.isidentifier()
+                and each in text
+                and any(name in each for name in unknown)
+            ]
+            if dashed:
+                mark = "backticks" if dashed[0] in self.variables else "quotes"
+                raise InputError(f"{quoted(dashed[0])} is not one word. Put it in {mark}.")
             raise InputError(
                 *(f"there is no variable {quoted(n)}. {suggest(n, known)}" for n in unknown[:5])
             )
+        if any(map(_is_always_true_by_a_slip, formulas.walk(formula))):
+            raise InputError("a bare number after `or` is no comparison. Write `x in (1, 2)`.")
         return formula, [name for name in names if name in self.variables]
 
     def compile_variables(self) -> None:
@@ -131,8 +145,7 @@ class Compiler:
             key = "default"
             node.default = default_state(name, values, variable)
             key = "negation"
-            if variable.negation and not node.is_boolean:
-                raise InputError(f"{name} is not Boolean, so it takes no negation. Remove that.")
+            check_negation(name, values, variable)
         except InputError as error:
             self.report(name, key, str(error))
         else:
@@ -209,8 +222,8 @@ class Compiler:
                 )
             node.actual = state
 
-    def written_state(self, node: Node) -> int:
-        """A root's state before any evidence. A lone prior and a label are about that state."""
+    def _written_state(self, node: Node) -> int:
+        """A root's state before any evidence. A lone prior is about that state."""
         written = self.as_written.get(node.name)
         return node.actual if written is None else find_state(node.name, node.values, written)
 
@@ -221,7 +234,7 @@ class Compiler:
         if has_noise and (node.is_root or not node.is_boolean):
             raise InputError(f"{name} is no Boolean equation, so it takes no reliability or leak.")
         if node.is_root:
-            node.prior = _prior(node, self.written_state(node))
+            node.prior = _prior(node, self._written_state(node))
             if node.prior[node.actual] == 0:
                 raise InputError(
                     f"{name} is {node.value}, which its prior makes impossible. Change one of them."
@@ -258,6 +271,16 @@ class Compiler:
             raise InputError(f"the effect did not happen: {quoted(text)} is false. Negate it.")
         self.append(node)
         return self.index[text]
+
+
+def _is_always_true_by_a_slip(part: Formula) -> bool:
+    """As in `x == 1 or 2`."""
+    if not (isinstance(part, Operation) and part.name == "or"):
+        return False
+    return any(
+        isinstance(left, Operation) and left.name == "==" and isinstance(right, Constant)
+        for left, right in pairwise(part.operands)
+    )
 
 
 def _prior(node: Node, written_state: int) -> tuple[float, ...]:
@@ -309,18 +332,4 @@ def compile_model(
             report(("effect",) if effect is None else (), problem)
         return None
     order = list(compiler.variables)
-    compiled = CompiledModel(
-        compiler.nodes, compiler.circuit.size, index, model.transition_cost, order
-    )
-    _mark_changes(compiled, compiler)
-    return compiled
-
-
-def _mark_changes(model: CompiledModel, compiler: Compiler) -> None:
-    """A label such as "seven servers were updated" is not true of the value that evidence gives."""
-    roots = (model.index[name] for name in compiler.as_written)
-    written = {i: compiler.written_state(model.nodes[i]) for i in roots if model.nodes[i].is_root}
-    if written:
-        bits = model.run_once(written)
-        for index in model.relevant:
-            model.nodes[index].is_as_written = bool(bits[model.nodes[index].as_actual])
+    return CompiledModel(compiler.nodes, compiler.circuit.size, index, model.transition_cost, order)

@@ -1,5 +1,6 @@
 """A causal model as its author writes it."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
@@ -16,9 +17,22 @@ MOST_VALUES = 1000
 TRUTH_WORDS = {"yes": 1, "no": 0, "true": 1, "false": 0, "on": 1, "off": 0}
 
 
+class _AsTyped(float):
+    """A number that keeps its spelling, as version 3.10 must."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
 def as_state(value: Any) -> State:
     """A variable's value, with numbers as numbers however they were typed."""
     value = as_plain(value)
+    if isinstance(value, str) and re.fullmatch(r"\d{1,9}\.\d*[1-9]\d*0", value):
+        number = _AsTyped(value)
+        number.text = value
+        return number
     if isinstance(value, str):
         try:
             value = float(value) if value.strip()[-1:].isdigit() and "_" not in value else value

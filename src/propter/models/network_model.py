@@ -89,16 +89,22 @@ class NetworkModel(CausalModel):
             example = f"`effect={self.names[-1]}={self.values[-1][0]}`"
             raise InputError(f"{self.file.path}: names no effect. Pass one, as in {example}")
         name, _, state = map(str.strip, self.effect_text.replace("==", "=").partition("="))
+        is_denied = name.startswith("not ") and not state and name not in self.index
+        name = name.removeprefix("not ").strip() if is_denied else name
         try:
             node = self._find(name)
             states = self.file.states[node]
-            if not state and node in self.given:
+            if not state and not is_denied and node in self.given:
                 return node, self.given[node]
+            default = default_state(name, states, self.specs[node])
             present = [each for each in states if each.lower() in _PRESENT]
+            if default is not None:
+                present = [each for each in states if each != states[default]]
             if not state and (len(present) != 1 or len(states) != 2):
                 listed = ", ".join(states[:12])
                 raise InputError(f"say which state {name} is in, as in {name}=STATE: {listed}.")
             found = find_state(name, states, state or present[0])
+            found = 1 - found if is_denied else found
             if self.given.get(node, found) != found:
                 actual = states[self.given[node]]
                 raise InputError(f"the effect did not happen: the evidence has {name}={actual}.")

@@ -21,14 +21,22 @@ from propter._io.files import Location
 from propter._support.arguments import Pairs, as_pairs, checked
 from propter._support.errors import InputError, pick, suggest
 from propter.core.world import World
-from propter.models.compiled import default_state
+from propter.models.compiled import check_negation, default_state
 from propter.models.equation_model import EquationModel, Question
 from propter.models.interface import CausalModel
 from propter.models.model import Model
 
 ModelSource = Location | Model | CausalModel | Mapping[str, Any] | Iterable[Any]
 Named = TypeVar("Named", bound=World | CausalModel)
-_KEYS_FOR_NETWORKS = {"label", "agent", "default", "cost", "cost_if_not", "description_cost"}
+_KEYS_FOR_NETWORKS = {
+    "label",
+    "negation",
+    "agent",
+    "default",
+    "cost",
+    "cost_if_not",
+    "description_cost",
+}
 
 
 def open_models(source: Any, kind: str, *galleries: Path) -> Document:
@@ -160,6 +168,7 @@ def _network(name: str, model: Model, folder: Path, report: Report) -> CausalMod
                     "`evidence`, and here only its words."
                 )
             default_state(key, states[key], spec)
+            check_negation(key, states[key], spec)
         except InputError as error:
             report(("variables", key), str(error))
     return NetworkModel(name, file, model)

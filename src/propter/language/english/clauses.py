@@ -3,6 +3,7 @@
 from propter.core.outcomes import Clause
 from propter.language.english.parsing import Parse
 from propter.language.english.word_classes import (
+    BE,
     DETERMINERS,
     NUMBERS,
     PREPOSITIONS,
@@ -10,7 +11,7 @@ from propter.language.english.word_classes import (
     SUBJECT_PRONOUNS,
     is_known,
 )
-from propter.verbs.inflection import Tense, inflect, is_plural
+from propter.verbs.inflection import Tense, base_form, inflect, is_plural
 
 HAPPEN = "happen"
 _OBJECTS = {"i": "me", "we": "us", "he": "him", "she": "her", "they": "them"}
@@ -40,6 +41,15 @@ def clause_of(parsed: Parse) -> Clause | None:
     """What the label says, without any "not" of its own."""
     predicate = parsed.predicate
     return Clause(within(parsed.subject), predicate) if predicate else None
+
+
+def infinitive(predicate: str) -> str:
+    """
+    >>> infinitive("to flood"), infinitive("was flooded"), infinitive("crashed again")
+    ('flood', 'be flooded', 'crash again')
+    """
+    verb, space, rest = predicate.strip().removeprefix("to ").partition(" ")
+    return ("be" if verb in BE else base_form(verb)) + space + rest
 
 
 def verb_phrase(clause: Clause, tense: Tense, predicate: str | None = None) -> str:

@@ -1,11 +1,18 @@
 """How sentences speak of an outcome. Its label is inflected only where its grammar is certain."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from propter.core.candidates import Candidate
 from propter.core.outcomes import Change, Clause, Outcome
 from propter.language.english import clauses
-from propter.language.english.mentions import label_of, mention, setting, thing_name
+from propter.language.english.mentions import (
+    as_worded,
+    label_of,
+    mention,
+    setting,
+    states_its_value,
+    thing_name,
+)
 from propter.language.english.parsing import is_noun_phrase, names_a_quantity, parse
 from propter.verbs import lexicon
 from propter.verbs.inflection import inflect
@@ -41,13 +48,14 @@ class Effect:
 
 
 def effect_of(outcome: Outcome) -> Effect:
-    about = outcome.about
+    about = as_worded(outcome.about)
     wording = outcome.wording
     if isinstance(wording, str):
-        wording = Clause(thing_name(about), wording.removeprefix("to "))
+        wording = Clause(thing_name(about), wording)
     elif isinstance(wording, Change):
         wording = _clause_for(wording, _patient(about))
     if wording is not None:
+        wording = replace(wording, predicate=clauses.infinitive(wording.predicate))
         return _of_clause(wording, outcome.happened, is_of_a_thing=about.is_thing)
 
     label = label_of(about)
@@ -59,9 +67,9 @@ def effect_of(outcome: Outcome) -> Effect:
         return _of_label(label, outcome.happened, about)
     if names_a_quantity(label):
         return _of_clause(Clause(clauses.within(label), f"be {about.value}"), True)
-    if parse(label):
+    if states_its_value(about):
         return _of_label(label, True, about)
-    return _of_setting(f'"{label}"' if label else about.name, about, outcome.happened)
+    return _of_setting(about, outcome.happened)
 
 
 def _of_clause(
@@ -103,17 +111,18 @@ def _of_quotation(label: str, is_true: bool, said: str) -> Effect:
         is_true,
         said,
         clauses.opening(said),
-        "the outcome",
+        f'the outcome "{label}"' if is_true else f'"{label}" not being so',
         "the outcome would have been the same",
         "the outcome would have been different",
         quoted=label,
     )
 
 
-def _of_setting(name: str, about: Candidate, happened: bool) -> Effect:
+def _of_setting(about: Candidate, happened: bool) -> Effect:
+    name = about.name
     actual = setting(name, about.value)
     return Effect(
-        Clause(actual if happened else setting(name, 1)),
+        Clause(actual if happened else setting(name, about.contrasts[0])),
         happened,
         actual,
         actual,
@@ -140,7 +149,7 @@ def _clause_for(change: Change, usual_patient: str) -> Clause:
     >>> _clause_for(Change(verb="break", patient="the window"), "it").causative
     'break'
     """
-    verb = " ".join(change.verb.lower().split()).removeprefix("to ")
+    verb = clauses.infinitive(" ".join(change.verb.lower().split()))
     head, space, particle = verb.partition(" ")
     passive = f"be {inflect(head, 'VBN')}{space}{particle}"
     patient = change.patient or usual_patient

@@ -1,11 +1,13 @@
 """How sentences speak of a candidate. Its label reaches them word for word."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from propter.core.candidates import Candidate, State
 from propter.language.english.clauses import capitalised, clause_of, had, opening, within
 from propter.language.english.parsing import is_clause, is_noun_phrase, names_a_quantity, parse
+from propter.language.english.word_classes import spelt_out
 from propter.verbs.inflection import is_plural
 
 _MOST_NAMED = 4
@@ -45,10 +47,43 @@ def setting(name: str, value: State | None) -> str:
 
 
 def label_of(candidate: Candidate) -> str:
-    """Nothing, for a clause that was written about a value which the evidence has changed."""
-    label = (candidate.label or "").strip()
-    is_stale = not (candidate.is_boolean or candidate.is_as_written or names_a_quantity(label))
-    return "" if is_stale else label
+    return (candidate.label or "").strip()
+
+
+def _names_value(label: str, value: State | None) -> bool:
+    spellings = {str(value).lower(), spelt_out(value)}
+    return any(
+        re.search(rf"(?<![\w.]){re.escape(each)}(?!\w|\.\d)", label.lower()) for each in spellings
+    )
+
+
+def states_its_value(candidate: Candidate) -> bool:
+    """Its label is a clause that names the value it had: "Ann updated seven servers"."""
+    label = label_of(candidate)
+    is_number = not isinstance(candidate.value, str)
+    names_another = any(_names_value(label, other) for other in candidate.contrasts)
+    if is_number and names_another:  # in "seven of eight", the first is the count
+        label = re.split(r" (?:out )?of ", label)[0]
+        names_another = any(_names_value(label, other) for other in candidate.contrasts)
+    return (
+        is_clause(label_of(candidate))
+        and _names_value(label, candidate.value)
+        and not names_another
+    )
+
+
+def as_worded(candidate: Candidate) -> Candidate:
+    """Of two values with a default, a label says the other, as a Boolean's says 1."""
+    label = label_of(candidate)
+    if candidate.is_boolean or not (candidate.has_default and len(candidate.contrasts) == 1):
+        return candidate
+    is_about_values = any(
+        _names_value(label, own) for own in (candidate.value, *candidate.contrasts)
+    )
+    if not is_clause(label) or (is_about_values and not candidate.negation):
+        return candidate
+    happened = not candidate.is_absence
+    return replace(candidate, value=int(happened), contrasts=(int(not happened),), is_boolean=True)
 
 
 def thing_name(thing: Candidate) -> str:
@@ -91,19 +126,15 @@ def _of_denial(label: str) -> Mention:
     if is_noun_phrase(label):
         return _of_noun(f"the absence of {within(label)}")
     denial = f'"{label}" was not so'
-    return Mention(f"{denial}, which", f"the fact that {denial}", denial)
+    return Mention(f"{denial}, which", f'"{label}" not being so', denial)
 
 
 def _of_value(candidate: Candidate, label: str) -> Mention:
     if names_a_quantity(label):
         return _of_statement(f"{label} {'were' if is_plural(label) else 'was'} {candidate.value}")
-    if is_clause(label) and candidate.belief is None:
-        value = f"({setting(candidate.name, candidate.value)})"
-        statement = _of_statement(label)
-        if label.endswith(_STOPS):
-            return Mention(f"{opening(label)} That {value}", statement.noun, f"{label} {value}")
-        return _of_statement(f"{label} {value}")
-    text = setting(f'"{label}"', candidate.value)
+    if states_its_value(candidate):
+        return _of_statement(label)
+    text = f'{setting(candidate.name, candidate.value)} ("{label}")'
     return Mention(text, text, text)
 
 
@@ -116,6 +147,7 @@ def mention(candidate: Candidate) -> Mention:
     """
     if candidate.is_thing:
         return of_things([candidate])
+    candidate = as_worded(candidate)
     label = label_of(candidate)
     is_false = candidate.is_boolean and not candidate.value
     if is_false and candidate.negation:
@@ -130,17 +162,16 @@ def mention(candidate: Candidate) -> Mention:
     return Mention(found.subject, found.noun, found.item, candidate.agent)
 
 
-def condition(candidate: Candidate, values: Sequence[State] = ()) -> str | None:
-    """Its being otherwise, or having one of `values`: "had Ann not left".
-
-    None for a Boolean whose label cannot be inflected with certainty.
-    """
+def condition(candidate: Candidate, values: Sequence[State] = ()) -> str:
+    """Its being otherwise, or having one of `values`: "had Ann not left"."""
     if candidate.is_thing:
         return f"without {thing_name(candidate)}"
+    candidate = as_worded(candidate)
     label = label_of(candidate)
-    values = values or candidate.contrasts[:1] * (len(candidate.contrasts) == 1)
     if not (candidate.is_boolean and label):
         subject = within(label) if names_a_quantity(label) else candidate.name
+        if len(candidate.contrasts) == 1:
+            values = candidate.contrasts
         other = listed([str(value) for value in values], "or") if values else "otherwise"
         return f"had {subject} been {other}"
     if is_noun_phrase(label):
@@ -149,11 +180,12 @@ def condition(candidate: Candidate, values: Sequence[State] = ()) -> str | None:
     clause = clause_of(parsed) if parsed else None
     if parsed and clause:
         return had(clause, happened=bool(candidate.value) == parsed.is_negated)
-    return None
+    return f'had "{label}" {"not " if candidate.value else ""}been so'
 
 
 def unchanged(candidate: Candidate) -> str | None:
     """Its staying as it was: "had the rock still not hit the bottle". None where that is unsure."""
+    candidate = as_worded(candidate)
     parsed = parse(label_of(candidate)) if candidate.is_boolean else None
     clause = clause_of(parsed) if parsed else None
     if not (parsed and clause):

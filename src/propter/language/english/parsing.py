@@ -49,6 +49,7 @@ _MOST_JOINED_WORDS = 5
 _SOMETIMES_INTRANSITIVE = 0.12
 _OFTEN_INTRANSITIVE = 0.4
 _DENIAL = re.compile(r"(ca|wo|\w+?)n['\u2019]t|(can)not")
+_TITLE = re.compile(r"\b(Dr|Mr|Mrs|Ms|Prof|Sen|Rep|Sgt|Capt|Lt|St)\. ")
 _POSSESSIVE = re.compile(r"['\u2019]s?$")
 _PUNCTUATED = re.compile(r"[,;:?!.](\s|$)|[\"\u201c\u201d()\[\]\u2014\u2013]|\s-+\s|(^|\s)'|[\n\t]")
 
@@ -251,6 +252,14 @@ def _ends_the_verb_phrase(words: Sequence[str], place: int, has_auxiliary: bool)
     return is_present(word) and not reads_as_noun
 
 
+def _may_be_an_adjective(rest: Sequence[str]) -> bool:
+    """After "had", a participle may not be the verb: "had elevated troponin"."""
+    if not (rest and is_participle(rest[0])) or rest[0] == "been":
+        return False
+    leads_to_a_noun = len(rest) > 1 and rest[1] not in FUNCTION_WORDS | PARTICLES
+    return is_noun(rest[0]) or leads_to_a_noun
+
+
 @lru_cache(maxsize=4096)
 def parse(label: str) -> Parse | None:
     """The label's subject and verb, if it is a plain clause and they are certain.
@@ -259,7 +268,9 @@ def parse(label: str) -> Parse | None:
     ('the train brakes', None)
     """
     words = _words(label)
-    if not 1 < len(words) <= _MOST_WORDS or _PUNCTUATED.search(" ".join(words)):
+    if not 1 < len(words) <= _MOST_WORDS or _PUNCTUATED.search(_TITLE.sub("", " ".join(words))):
+        return None
+    if words[-1] == "too" or "lay" in words:  # two verbs are spelt "lie", and a third "lay"
         return None
     place = next(iter(_finite_places(words)), None)
     if place is None or not _is_subject(words[:place]):
@@ -271,7 +282,7 @@ def parse(label: str) -> Parse | None:
     after = rest[0] if rest else ""
     if verb in AUXILIARIES and not rest:
         return None
-    if verb in HAVE and (is_adverb(after) or (is_participle(after) and is_noun(after))):
+    if verb in HAVE and (is_adverb(after) or _may_be_an_adjective(rest)):
         return None
     if verb in DO and is_negated != is_base_verb(after):
         return None
@@ -327,7 +338,7 @@ def is_noun_phrase(label: str) -> bool:
         return False
     if len(words) == 1:
         return is_noun(label) and not is_participle(label.lower()) and not is_adjective(label)
-    is_cut_off = words[-1] in FUNCTION_WORDS - NUMBERS or words[-1] in PARTICLES
+    is_cut_off = words[-1] in FUNCTION_WORDS - NUMBERS | PARTICLES or is_only_a_verb(words[-1])
     if is_cut_off or (label.isupper() and len(words) > 2) or not _is_subject(words):
         return False
     if any(_may_be_a_verb(words, place) for place in range(1, len(words))):
@@ -363,6 +374,6 @@ def _may_be_a_verb(words: Sequence[str], place: int) -> bool:
         is_last = place + 1 == len(words) or words[place + 1] == "of"
         return not (is_last and words[0].lower() in DETERMINERS and share < _SOMETIMES_INTRANSITIVE)
     is_often_a_verb = (intransitive_share(word) or 0) >= _OFTEN_INTRANSITIVE
-    is_bare = words[0].lower() not in DETERMINERS and words[0].islower()
+    is_bare = words[0].islower() and words[0] not in DETERMINERS and not is_adjective(words[0])
     could_agree = is_plural(words[place - 1]) or (is_bare and is_often_a_verb)
     return is_past(word) or (is_base_verb(word) and could_agree)

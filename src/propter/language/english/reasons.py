@@ -18,10 +18,9 @@ from propter.language.english.mentions import (
     unchanged,
 )
 
-_UNUSUAL = 0.5
+_UNUSUAL = 0.25
 _MOST_CONDITIONS = 3
-_MOST_STEPS = 8
-OTHERWISE = "had that not been so"
+MOST_STEPS = 8
 
 
 def percent(chance: float) -> str:
@@ -119,7 +118,7 @@ def _of_a_variable(
             "it would have been enough "
             + ("with only what else was needed" if others else "alone"),
         )
-    if judgement.matters and candidate.normality is not None and candidate.normality < _UNUSUAL:
+    if judgement.matters and candidate.normality is not None and candidate.normality <= _UNUSUAL:
         yield "normality", f"it was unusual, with a prior of {percent(candidate.normality)}"
     elif judgement.matters and not judgement.value("moving") and candidate.normality:
         yield (
@@ -135,8 +134,8 @@ def _but_for(candidate: Candidate, stopping: Sequence[State], effect: Effect) ->
     if not stopping:
         if not harmless:
             return "it has no other value"
-        return f"{condition(candidate) or OTHERWISE}, {effect.would_stay}"
-    text = f"{condition(candidate, stopping) or OTHERWISE}, {effect.would_fail}"
+        return f"{condition(candidate)}, {effect.would_stay}"
+    text = f"{condition(candidate, stopping)}, {effect.would_fail}"
     if harmless:
         others = listed([str(value) for value in harmless], "or")
         text += f"; with {others}, the outcome would have been the same"
@@ -146,9 +145,7 @@ def _but_for(candidate: Candidate, stopping: Sequence[State], effect: Effect) ->
 def _chancy(candidate: Candidate, whether: Finding, effect: Effect) -> str:
     # Without a state to start from, "otherwise" is all that can be said of an unobserved variable.
     is_open = candidate.belief is not None and whether.kind == "whether"
-    supposed = (
-        f"had {candidate.name} been otherwise" if is_open else condition(candidate) or OTHERWISE
-    )
+    supposed = f"had {candidate.name} been otherwise" if is_open else condition(candidate)
     if whether.basis == "undecided":
         return f"what would have happened {supposed} is undecided: the sample saw no such case"
     if whether.value == 0:
@@ -171,7 +168,7 @@ def _witness(answer: Answer, cause: Finding, judgement: Judgement) -> str:
         for each, value in list(changed.items())[:_MOST_CONDITIONS]
     ]
     if len(changed) <= _MOST_CONDITIONS and all(conditions):
-        text = " and ".join(map(str, conditions))
+        text = ", and ".join(map(str, conditions))
     else:
         text = f"with {_settings(changed)}"
     if not cause.held:
@@ -187,8 +184,8 @@ def _settings(values: Mapping[str, State]) -> str:
 
 
 def chain_text(answer: Answer, names: Sequence[str], effect: Effect) -> str:
-    steps = [mention(answer.subject(name)).item for name in names[:-1][: _MOST_STEPS - 2]]
-    if len(names) > _MOST_STEPS:
+    steps = [mention(answer.subject(name)).item for name in names[:-1][: MOST_STEPS - 2]]
+    if len(names) > MOST_STEPS:
         steps.append(f"{len(names) - len(steps) - 1:,} more steps")
     else:
         steps += [mention(answer.subject(name)).item for name in names[len(steps) : -1]]

@@ -8,7 +8,7 @@ from propter.core.measuring import DECISIVE
 from propter.language.english.clauses import capitalised
 from propter.language.english.effects import Effect
 from propter.language.english.mentions import as_sentence, condition, mention, of_things
-from propter.language.english.reasons import OTHERWISE, chain_text, percent, reasons_for
+from propter.language.english.reasons import MOST_STEPS, chain_text, percent, reasons_for
 from propter.language.english.sentences import (
     Words,
     headline,
@@ -51,10 +51,9 @@ def in_brief(answer: Answer, effect: Effect, words: Words) -> str:
         for _, alike in groupby(rest, key=lambda each: each.word):
             lines.append(sentence_for_things(list(alike), effect, words))
     else:
-        is_short = 2 < len(told) <= 8
-        lines += _other_variables(
-            answer, [j for j in rest if not (is_short and j.candidate.name in told)]
-        )
+        passed_through = told[1:] if len(told) <= MOST_STEPS else ()
+        others = [each for each in rest if each.candidate.name not in passed_through]
+        lines += _other_variables(answer, others)
     return "\n".join(lines)
 
 
@@ -97,7 +96,7 @@ def _item(answer: Answer, judgement: Judgement) -> str:
     if candidate.belief is not None:
         return f"{text} (unobserved, {percent(candidate.belief)} likely)"
     if judgement.role != "none" and not answer.is_certain and judgement.value("whether") > 0:
-        return f"{text} (a {percent(judgement.value('whether'))} chance that it was needed)"
+        return f"{text} ({percent(judgement.value('whether'))} likely to have been needed)"
     return text
 
 
@@ -115,9 +114,7 @@ def notes_on(answer: Answer) -> Iterator[str]:
     yield from _where_noise_decides(answer)
     if answer.main and answer.passed_over:
         best = answer.by_name[answer.passed_over]
-        yield as_sentence(
-            f"{mention(best.candidate).subject} scores higher in `rank`, but {_why_lower(best)}"
-        )
+        yield as_sentence(f"{_as_subject(best)} scores higher in `rank`, but {_why_lower(best)}")
     if not answer.is_exhaustive:
         yield as_sentence(capitalised(CUT_SHORT))
     undecided = sum(each.role == "undecided" for each in answer.judgements)
@@ -150,11 +147,16 @@ def _why_lower(judgement: Judgement) -> str:
     return "it only stood aside or cleared the way"
 
 
+def _as_subject(judgement: Judgement) -> str:
+    """A noun phrase that opens a sentence."""
+    own = mention(judgement.candidate)
+    return own.subject if own.subject.lower() == own.noun.lower() else capitalised(own.noun)
+
+
 def why_not(answer: Answer, name: str) -> str:
     """How a candidate that the user named stands to the answer."""
     named = answer.by_name[name]
-    own = mention(named.candidate)
-    subject = own.subject if own.subject.lower() == own.noun.lower() else capitalised(own.noun)
+    subject = _as_subject(named)
     if named.role == "undecided":
         return f"{subject} may or may not be part of a cause: that is undecided."
     if named is answer.main:
@@ -162,7 +164,7 @@ def why_not(answer: Answer, name: str) -> str:
     if "preempted" in named.findings:
         finding = named.findings["preempted"]
         rival = answer.subject(finding.names[0])
-        without = capitalised(condition(rival, finding.values) or OTHERWISE)
+        without = capitalised(condition(rival, finding.values))
         return (
             f"{subject} is not the answer: it was preempted by {mention(rival).noun}. "
             f"{without}, it would have decided the outcome."
@@ -176,9 +178,7 @@ def _standing(named: Judgement, main: Judgement) -> str:
     """Of one that matters, beside the answer."""
     best = mention(main.candidate).noun
     if named.role == "shaped" and main.role != "shaped":
-        return (
-            f"is not the answer: it shaped only how things went, while {best} decided the outcome"
-        )
+        return f"is not the answer: it shaped how things went, while {best} decided the outcome"
     is_thing = named.candidate.is_thing
     lead = "is not the answer:" if is_thing else "is part of a cause, but"
     ours = named.value("pertinence")

@@ -72,7 +72,8 @@ def fill(template: str, cause: Mention, effect: Effect, as_it_was: bool = False)
                 if name == "agent" and cause.agent
                 else cause.subject
             )
-        if name == "target" and effect.quoted and slot.end() == len(template):
+        names_it = name == "target" or (name == "outcome" and effect.happened)
+        if names_it and effect.quoted and slot.end() == len(template):
             return f"this outcome: {effect.quoted}"
         text = effect.noun if name == "outcome" and as_it_was else _EFFECT_SLOTS[name](effect)
         return text if slot.start() else clauses.capitalised(text)

@@ -10,7 +10,8 @@ def _words(text: str) -> frozenset[str]:
 
 
 DETERMINERS = _words("a an the my our your his her its their this that these those another")
-NUMBERS = _words("one two three four five six seven eight nine ten eleven twelve half")
+_NUMERALS = "zero one two three four five six seven eight nine ten eleven twelve"
+NUMBERS = _words(_NUMERALS) | {"half"}
 SUBJECT_PRONOUNS = _words("i we you he she it they there")
 OTHER_PRONOUNS = _words("me us him them mine ours yours hers theirs myself itself themselves")
 PREPOSITIONS = _words(
@@ -33,7 +34,7 @@ CLAUSE_OPENERS = _words(
 QUANTIFIERS = _words(
     "no not never nobody none nothing nowhere neither nor some someone somebody something any "
     "anyone anybody anything all every everyone everybody everything each both either few many "
-    "most much several only just even also too already still yet ever hardly barely almost nearly "
+    "most much several only just even also already still yet ever hardly barely almost nearly "
     "always often sometimes usually rarely seldom"
 )
 # These can start a sentence without being its subject.
@@ -100,6 +101,16 @@ def is_only_a_verb(word: str) -> bool:
 
 def is_number(word: str) -> bool:
     return word.lower() in NUMBERS or word.lstrip("$")[:1].isdigit()
+
+
+def spelt_out(value: object) -> str:
+    """
+    >>> spelt_out(7), spelt_out(70)
+    ('seven', '70')
+    """
+    numerals = _NUMERALS.split()
+    is_small = isinstance(value, int) and 0 <= value < len(numerals)
+    return numerals[int(str(value))] if is_small else str(value).lower()
 
 
 def is_known(word: str) -> bool:
