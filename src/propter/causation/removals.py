@@ -22,7 +22,7 @@ class _TooMany(Exception):
 
 
 class _Builder:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, idle: frozenset[str]) -> None:
         self.world = world
         self.circuit = Circuit()
         self.nodes: list[Node] = []
@@ -30,7 +30,7 @@ class _Builder:
         self.no_words = Variable()
         self.acts: dict[str, int] = {}  # by candidate, the literal that says that it takes part
         self.branch = cache(self._branch)
-        self.idle = world.idle_candidates()
+        self.idle = idle
         for name in world.candidates:
             prior = world.priors.get(name, USUAL_PRIOR)
             root = Node(
@@ -76,12 +76,12 @@ class _Builder:
         return if_there if if_there == if_not else self.branch(candidate, if_there, if_not)
 
 
-def removal_model(world: World) -> EquationModel | None:
-    """None if too many candidates interact to try every removal."""
+def removal_model(world: World, with_gates: bool = True) -> EquationModel | None:
+    """None if too many candidates interact. Probabilities are the same without the gates."""
     happened, involved = world.settle()
     if 2 ** len(involved) > alternatives.MOST_RUNS:
         return None
-    builder = _Builder(world)
+    builder = _Builder(world, world.idle_candidates() if with_gates else frozenset())
     for name in world.candidates:
         if name in builder.idle:
             builder.gate(name)

@@ -38,7 +38,7 @@ def simulated_answer(
     ]
     decisiveness = {each.candidate: each.decisiveness for each in measured}
     judgements.sort(key=lambda each: _order(each, decisiveness[each.candidate.name]))
-    best = max(judgements, key=lambda each: round(np.nan_to_num(each.value("pertinence")), 9))
+    best = max(judgements, key=lambda each: round(_pertinence(each), 9))
     return Answer(
         world.describe_outcome(),
         tuple(judgements),
@@ -74,7 +74,7 @@ def _from_removals(
     mentioned = [each.candidate.name for each in judgements if each.matters]
     if not is_own and len(mentioned) < 2 and search.complete:
         return {}
-    model = removal_model(world)
+    model = removal_model(world, with_gates=is_own)
     if model is None:
         idle = world.idle_candidates()
         return {
@@ -128,6 +128,11 @@ def _with_findings(
     return replace(judgement, role="part", word=word, words=words)
 
 
+def _pertinence(judgement: Judgement) -> float:
+    score = judgement.value("pertinence")
+    return 0.0 if math.isnan(score) else score
+
+
 def _order(judgement: Judgement, decisiveness: float) -> tuple[float, ...]:
     """Among the decisive, what only stood aside or cleared the way is last, unless unusual."""
     how = judgement.value("how")
@@ -138,6 +143,6 @@ def _order(judgement: Judgement, decisiveness: float) -> tuple[float, ...]:
         tier = 1
     else:
         tier = 3 if stands_out else 2
-    score = np.nan_to_num(judgement.value("pertinence")) + judgement.value("pivotal")
+    score = _pertinence(judgement) + judgement.value("pivotal")
     strength = decisiveness * (4 + how + judgement.value("moving")) + how
     return -tier, -round(score, 9), -round(strength, 1)

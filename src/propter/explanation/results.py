@@ -122,7 +122,8 @@ class Explanation:
     notes: tuple[str, ...]
     named: str | None
     why_not: str | None
-    brief: str | None = field(repr=False)
+    in_full: bool = field(repr=False)
+    words: Words = field(repr=False)
     answer: Answer = field(repr=False)
     world: World = field(repr=False, compare=False)
 
@@ -155,7 +156,8 @@ class Explanation:
             tuple(summary.notes_on(answer)),
             named,
             summary.why_not(answer, named) if named else None,
-            None if in_full else summary.in_brief(answer, effect, words),
+            in_full,
+            words,
             answer,
             world,
         )
@@ -166,9 +168,10 @@ class Explanation:
         return heading | {"causes": causes, "why_not": self.why_not, "notes": self.notes}
 
     def __str__(self) -> str:
-        if self.brief and not self.named:
-            return "\n".join([self.brief, *self.notes])
-        shown = [cause for cause in self.causes if not self.brief or cause.candidate == self.named]
+        if not (self.in_full or self.named):
+            brief = summary.in_brief(self.answer, effect_of(self.answer.outcome), self.words)
+            return "\n".join([brief, *self.notes])
+        shown = [cause for cause in self.causes if self.in_full or cause.candidate == self.named]
         leads = shown and shown[0].sentence == self.sentence
         blocks = list(map(str, shown)) if leads else [self.sentence, *map(str, shown)]
         blocks[1:1] = [self.why_not] if self.why_not else []
