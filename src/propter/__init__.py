@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from propter.physics.reading import load_scenes as load_scenes
     from propter.physics.scene import Scene as Scene
     from propter.stimuli.design import design as design
+    from propter.studies.benchmark import benchmark as benchmark
     from propter.studies.compare import compare as compare
     from propter.studies.fit import fit as fit
     from propter.studies.replicate import replicate as replicate
@@ -51,6 +52,7 @@ _HOMES = {
     "Speaker": "language.speaker",
     "World": "core.world",
     "aspects": "explanation.aspects",
+    "benchmark": "studies.benchmark",
     "causes": "causation.causes",
     "check": "causation.check",
     "check_world": "core.checking",

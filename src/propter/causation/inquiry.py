@@ -16,6 +16,14 @@ from propter.models.interface import Belief, CausalModel, Dependence
 from propter.models.tables import standard_errors
 
 
+def part_verdicts(model: CausalModel, nodes: Sequence[int]) -> dict[int, bool | None]:
+    """Whether each is part of a cause, as far as that needs no counterfactual chances."""
+    if not model.is_certain:
+        return {index: None if model.may_matter(index) else False for index in nodes}
+    settled = parts_of_causes(model.equations, nodes)
+    return {index: bool(settled[index]) if index in settled else None for index in nodes}
+
+
 class Inquiry:
     def __init__(self, model: CausalModel, seed: int = 0) -> None:
         self.model = model
@@ -41,7 +49,7 @@ class Inquiry:
 
     @cached_property
     def pertinence(self) -> dict[int, Finding]:
-        """The default measure, for each ancestor."""
+        """The default measure, for each ancestor as if it were a cause."""
         if not self.model.upstream:
             return {}
         replicates = self.scorer.scores("default")

@@ -1,5 +1,6 @@
 """A causal model as a world. It knows each aspect from its equations or tables."""
 
+import math
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from propter.core.candidates import Candidate
 from propter.core.findings import Basis, Finding
 from propter.core.outcomes import Outcome
 from propter.core.world import Draws, Runs, World
+from propter.models.compiled import find_state
 from propter.models.interface import CausalModel
 
 STANDING = 0.95  # a root that is so likely is a standing condition
@@ -74,6 +76,7 @@ class ModelWorld(World):
             node.is_boolean,
             contrasts=tuple(node.values[k] for k in others),
             normality=node.prior[state] if len(set(node.prior)) > 1 else None,
+            breaks_norm=self._breaks_norm(index, state),
             is_absence=state == node.default,
             belief=None if is_effect else self.inquiry.beliefs[index].chance,
             has_default=node.default is not None,
@@ -81,6 +84,11 @@ class ModelWorld(World):
             negation=node.spec.negation,
             agent=node.spec.agent,
         )
+
+    def _breaks_norm(self, index: int, state: int) -> bool:
+        node = self.model.nodes[index]
+        should = node.spec.should
+        return should is not None and find_state(node.name, node.values, should) != state
 
     def describe_outcome(self) -> Outcome:
         is_formula = self.target not in self.model.equations.written_order
@@ -107,10 +115,33 @@ class ModelWorld(World):
     def _routes(self) -> dict[int, Route]:
         return best_routes(self.model.equations, self.model.is_gate)
 
+    def _normality(self, index: int) -> float:
+        """A variable in between is taken as neither usual nor unusual."""
+        norms = self.model.norms
+        return float(norms[index][self.inquiry.beliefs[index].state]) if index in norms else 0.5
+
+    @cached_property
+    def _prominence(self) -> dict[int, float]:
+        """A cause's rivals are the other causes, less what led to it and what followed from it."""
+        causes = [index for index in self.ranked if self.causes[index].verdict]
+        bit_of = {index: 1 << place for place, index in enumerate(causes)}
+        behind = self.model.equations.ancestors_among(bit_of)
+        ahead = self.model.equations.descendants_among(bit_of)
+        scores = [self.inquiry.pertinence[index].value for index in causes]
+        prominence = {}
+        for index, own in zip(causes, scores, strict=True):
+            rivals = (2 ** len(causes) - 1) & ~(behind[index] | ahead[index] | bit_of[index])
+            best = scores[(rivals & -rivals).bit_length() - 1] if rivals else 0.0
+            if math.isclose(own, best):  # exactly a half, so that equals get the same word
+                prominence[index] = 0.5 if rivals else 1.0
+            else:
+                prominence[index] = own / (own + best)
+        return prominence
+
     def _is_productive(self, index: int) -> bool:
         """It happened, or failed to against expectation, and each thing on its chain happened."""
         node = self.model.nodes[index]
-        is_unexpected = node.is_root and node.prior[node.actual] < UNEXPECTED
+        is_unexpected = self._normality(index) < UNEXPECTED
         return self._routes[index].is_unbroken and (is_unexpected or not node.is_absence)
 
     def _is_direct(self, index: int) -> bool:
@@ -153,12 +184,20 @@ class ModelWorld(World):
             return Finding(aspect, whether.value, whether.basis, whether.error)
         if aspect == "happened":
             return Finding(aspect, float(self._happened))
+        if aspect == "wanted":
+            return Finding(aspect, float(bool(self.model.source and self.model.source.wanted)))
+        if aspect == "unusual":
+            return Finding(aspect, 1 - self._normality(index))
+        if aspect == "prominence" and cause.verdict:
+            score = self.inquiry.pertinence[index]
+            basis: Basis = "exact" if score.basis == "exact" else "sampled"
+            return Finding(aspect, self._prominence[index], basis)
         if aspect == "moving":
             node = self.model.nodes[index]
             state = self.inquiry.beliefs[index].state
             is_standing = node.is_root and node.prior[state] >= STANDING and state != node.default
             return Finding(aspect, float(not is_standing))
-        if aspect in ("tendency", "concordance") or cause.verdict is False:
+        if aspect in ("tendency", "concordance", "contact") or cause.verdict is False:
             return Finding(aspect, 0.0)
         holds = self._of_a_cause(aspect, index) if cause.verdict else None
         return (
@@ -172,7 +211,8 @@ class ModelWorld(World):
         model = self.model
         index = model.index[candidate]
         yield self.causes[index]
-        yield self.inquiry.pertinence.get(index) or Finding("pertinence", 0.0)
+        is_out = self.causes[index].verdict is False
+        yield Finding("pertinence", 0.0) if is_out else self.inquiry.pertinence[index]
         if model.is_certain:
             stopping = self.inquiry.scorer.stopping.get(index, [])
             values = (model.values[index][k] for k in self._contrasts(index) if k in stopping)

@@ -8,7 +8,7 @@ from propter._io.results import ResultList, Row, format_rows
 from propter._support.arguments import Pairs, as_list, checked
 from propter._support.defaults import PLOTTED_FORMATS
 from propter._support.errors import choose
-from propter.causation.actual.halpern import parts_of_causes
+from propter.causation.inquiry import part_verdicts
 from propter.causation.pertinence.scoring import MEASURES, Scorer
 from propter.causation.pertinence.simplicity import expression, orderings
 from propter.causation.sources import WorldSource, load_causal
@@ -24,8 +24,8 @@ class Ranked:
     """`score` is the first measure's. `errors` are standard errors, where a network was sampled.
 
     `terms` gives the drop in generation complexity as a multiple of each cost. `probability` is an
-    unobserved variable's chance of having had this value. `is_undecided` marks one that may or may
-    not be part of an actual cause.
+    unobserved variable's chance of having had this value. `is_cause` says, where that was settled,
+    whether it is part of an actual cause, and `is_undecided` that the search was cut short.
     """
 
     candidate: str
@@ -36,6 +36,7 @@ class Ranked:
     errors: dict[str, float]
     terms: dict[str, int] | None
     probability: float | None = None
+    is_cause: bool | None = None
     is_undecided: bool = False
 
 
@@ -62,7 +63,7 @@ class Ranking(ResultList[Ranked]):
                 row["observed"] = each.probability is None
                 row["probability"] = 1.0 if each.probability is None else each.probability
             if has_undecided:
-                row["is_cause"] = None if each.is_undecided else True
+                row["is_cause"] = each.is_cause
             if each.terms is not None:
                 row["expression"] = expression(each.terms)
             if each.label:
@@ -75,7 +76,7 @@ class Ranking(ResultList[Ranked]):
         rows = [{key: row[key] for key in row if key not in hidden} for row in self.rows()]
         for row in rows:
             if "is_cause" in row:
-                row["is_cause"] = "yes" if row["is_cause"] else "undecided"
+                row["is_cause"] = {True: "yes", False: "no", None: "undecided"}[row["is_cause"]]
         lines = [
             format_rows(rows) or "The effect has no actual cause. See its ancestors with --all."
         ]
@@ -134,8 +135,9 @@ def rank(
         return Ranking((), measures, (), ())
     scorer = Scorer(loaded, named or loaded.upstream, interventional, seed)
     ranked = _scored(scorer, measures)
-    if not (named or all_ancestors) and loaded.is_certain:
-        ranked = _only_causes(loaded, ranked)
+    only_causes = loaded.is_certain and not (named or all_ancestors)
+    if only_causes or "default" in measures:
+        ranked = _with_verdicts(loaded, ranked, measures[0], only_causes)
 
     notes = _doubts(ranked)
     pairs: list[tuple[str, str]] = []
@@ -184,15 +186,34 @@ def _scored(scorer: Scorer, measures: Sequence[str]) -> list[Ranked]:
     return [ranked[index] for index in scorer.tiers(measures[0], scores[measures[0]])]
 
 
-def _only_causes(model: CausalModel, ranked: list[Ranked]) -> list[Ranked]:
-    """The best are settled first, in case the search cannot settle all."""
+def _with_verdicts(
+    model: CausalModel, ranked: list[Ranked], measure: str, only_causes: bool
+) -> list[Ranked]:
+    """What is no part of a cause is left out, or else has a default score of 0.
+
+    The best are settled first, in case the search cannot settle all.
+    """
     by_index = {model.index[each.candidate]: each for each in ranked}
-    settled = parts_of_causes(model.equations, list(by_index))
-    return [
-        replace(each, is_undecided=index not in settled)
-        for index, each in by_index.items()
-        if index not in settled or settled[index]
-    ]
+    verdicts = part_verdicts(model, list(by_index))
+    kept = []
+    for index, each in by_index.items():
+        if verdicts[index] is not False:
+            kept.append(
+                replace(
+                    each,
+                    is_cause=verdicts[index],
+                    is_undecided=model.is_certain and verdicts[index] is None,
+                )
+            )
+        elif not only_causes:
+            scores = each.scores | {"default": 0.0}
+            errors = each.errors | ({"default": 0.0} if "default" in each.errors else {})
+            kept.append(
+                replace(each, score=scores[measure], scores=scores, errors=errors, is_cause=False)
+            )
+    if measure == "default":
+        kept.sort(key=lambda each: verdicts[model.index[each.candidate]] is False)
+    return kept
 
 
 def _doubts(ranked: Sequence[Ranked]) -> list[str]:

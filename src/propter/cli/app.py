@@ -19,7 +19,9 @@ app = App(
     default_parameter=Parameter(negative=()),
     suppress_keyboard_interrupt=False,
 )
-_COMMANDS = "explain aspects simulate causes check rank render design infer fit compare score verbs"
-for _position, _name in enumerate([*_COMMANDS.split(), "replicate", "examples", "schema"]):
+_COMMANDS = "explain aspects simulate causes check rank render design infer fit compare score"
+for _position, _name in enumerate(
+    [*_COMMANDS.split(), "benchmark", "verbs", "replicate", "examples", "schema"]
+):
     app.command(getattr(import_module(f"propter.cli.{_name}"), _name))
     app[_name].sort_key = _position

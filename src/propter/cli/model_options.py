@@ -20,7 +20,8 @@ Definition = Annotated[
 Measures = Annotated[
     list[str] | None,
     Parameter(
-        help="default, effect-size, necessity-sufficiency, likelihood, map, log-ratio, "
+        help="default, effect-size, stable-effect-size, necessity-sufficiency, responsibility, "
+        "criticality-pivotality, shapley, likelihood, map, log-ratio, "
         "normalised-difference, simplicity, unexpectedness, or all. Repeatable."
     ),
 ]

@@ -9,6 +9,8 @@ from propter.core.candidates import Candidate
 from propter.core.findings import Finding
 from propter.core.outcomes import Outcome
 
+NEAR_TIE = 0.05  # in the share of people who pick a word
+
 Role = Literal["needed", "part", "shaped", "undecided", "none"]
 """It alone made the difference; it did with others, or would have; it changed only how things
 went; that is not known; or it played no part."""
@@ -28,6 +30,14 @@ class Judgement:
     def matters(self) -> bool:
         return self.role in ("needed", "part", "shaped")
 
+    @property
+    def close_words(self) -> list[str]:
+        """The other words that people are about as likely to pick."""
+        if self.word is None:
+            return []
+        least = self.words[self.word] - NEAR_TIE
+        return [word for word, own in self.words.items() if own >= least and word != self.word]
+
     def value(self, kind: str) -> float:
         """A finding's number, or 0 where there is no such finding."""
         return self.findings[kind].value if kind in self.findings else 0.0
@@ -43,6 +53,7 @@ class Answer:
     `links` are the variables that chains pass through but that are no candidates, and
     `fixed_cause` is one of them that is a cause where no candidate is.
     `passed_over` is a candidate that is more pertinent than the first, but less of a cause.
+    `tied` are the others that are as pertinent as the first.
     `needed_roots` are the roots without each of which the effect would have failed.
     """
 
@@ -54,6 +65,7 @@ class Answer:
     has_events: bool = True
     fixed_cause: str | None = None
     passed_over: str | None = None
+    tied: tuple[str, ...] = ()
     needed_roots: tuple[str, ...] = ()
 
     @cached_property
@@ -68,6 +80,21 @@ class Answer:
         first = self.judgements[0]
         is_suspect = first.role == "undecided" and not self.is_certain
         return first if first.matters or is_suspect else None
+
+    @property
+    def direct_cause(self) -> Judgement | None:
+        """Who broke it: the best cause with nothing in between."""
+        return next((each for each in self._decisive if each.value("direct") == 1), None)
+
+    @property
+    def distal_cause(self) -> Judgement | None:
+        """Who caused it to break: the best cause that was not direct, if there is one."""
+        indirect = (each for each in self._decisive if each.value("direct") != 1)
+        return next(indirect, self.direct_cause)
+
+    @property
+    def _decisive(self) -> list[Judgement]:
+        return [each for each in self.judgements if each.role in ("needed", "part")]
 
     def subject(self, name: str) -> Candidate:
         """A candidate, a link or the effect, by name."""

@@ -22,6 +22,8 @@ class Candidate:
         A variable's other values, the most usual first.
     normality
         Its chance of being as it was, where the user's figures give one.
+    breaks_norm
+        It should have been otherwise.
     is_absence
         It was in its default state, so it is something that did not happen.
     belief
@@ -37,6 +39,7 @@ class Candidate:
     is_boolean: bool = False
     contrasts: tuple[State, ...] = ()
     normality: float | None = None
+    breaks_norm: bool = False
     is_absence: bool = False
     belief: float | None = None
     has_default: bool = False

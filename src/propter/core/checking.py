@@ -67,10 +67,10 @@ class CheckedWorld(World):
             )
         self.kind = type(world).__name__
         self.candidates = self._read_candidates(world)
-        self.inner = changed_copy(world, candidates=self.candidates)
         self.name = str(world.name)
         self.target = str(world.target)
         self.priors = self._read_priors(world)
+        self.inner = changed_copy(world, candidates=self.candidates, priors=self.priors)
         self.effect = world.effect
         self.removed = world.removed
         if not isinstance(self.effect, Clause) or not self.effect.predicate.strip():

@@ -25,6 +25,14 @@ FEATURES = {
     "tendency": 0.0,  # the target was heading for the outcome when the candidate met it
     "concordance": 0.0,  # the candidate pushed the target the way that it was going
 }
+# A lexicon's own names may be the same as these, and then take their place.
+STORY_FEATURES = {
+    "contact": 0.0,  # it touched the target
+    "unusual": 0.5,  # its chance of having been otherwise
+    "prominence": 1.0,  # its pertinence, as a share of its own and its best rival's together
+    "wanted": 0.0,  # the outcome was a good thing
+}
+FEATURES |= STORY_FEATURES
 
 
 class Draws(NamedTuple):
@@ -110,6 +118,8 @@ class World(ABC):
 
     def feature(self, name: str, candidate: str) -> float:
         """One of `FEATURES`, from 0 to 1."""
+        if name == "unusual" and candidate in self.priors:
+            return 1 - self.priors[candidate]
         return FEATURES[name]
 
     def settle(self) -> tuple[bool, Collection[str]]:

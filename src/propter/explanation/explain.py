@@ -17,11 +17,14 @@ from propter.core.world import World
 from propter.explanation.from_models import model_answer
 from propter.explanation.from_simulations import simulated_answer
 from propter.explanation.results import Explanation, Explanations
-from propter.explanation.speakers import ready_speaker, settings_for
+from propter.explanation.speakers import ready_speaker, settings_for, speaker_for
 from propter.explanation.word_choice import Vocabulary
 from propter.language.speaker import Speaker
 
 _MOST_PREEMPTORS_TRIED = 20
+_DEFAULT_SEED = 0
+
+Judged = tuple[Answer, Sequence[Aspects]]
 
 
 @checked
@@ -71,30 +74,57 @@ def explain(
     >>> explain("oxygen")[0].sentence
     'A camper dropped a match, which caused the forest to burn.'
     """
-    vocabulary = Vocabulary(ready_speaker(speaker))
-    settings = settings_for(vocabulary.speaker, samples, seed, also=[*CORE, "direct"])
+    voice = ready_speaker(speaker)
     worlds = load_worlds(scenes, scene, effect, evidence, seed, candidate)
     require_candidates(worlds, [] if candidate is None else [candidate])
-    measured = measure(worlds, settings, workers)
+    vocabulary = Vocabulary(speaker_for(worlds, voice))
     explanations = []
-    with progress.task("Choosing causes and words", len(worlds)) as task:
-        for world, aspects in zip(worlds, measured, strict=True):
-            answer = _answer(world, aspects, vocabulary, seed)
-            named = candidate if candidate in answer.by_name else None
-            if named:
-                answer = _with_preemptor(world, answer, named)
-            words = vocabulary.speaker.lexicon.words
-            explanations.append(
-                Explanation.of(world, answer, aspects, words, named, all_candidates)
-            )
-            task.done += 1
+    judged = _steady_answers(worlds, vocabulary, samples, seed, workers)
+    for world, (answer, aspects) in zip(worlds, judged, strict=True):
+        named = candidate if candidate in answer.by_name else None
+        if named:
+            answer = _with_preemptor(world, answer, named)
+        words = vocabulary.speaker.lexicon.words
+        explanations.append(Explanation.of(world, answer, aspects, words, named, all_candidates))
     return Explanations(tuple(explanations), seed)
 
 
-def _answer(world: World, aspects: Sequence[Aspects], vocabulary: Vocabulary, seed: int) -> Answer:
-    if isinstance(world, ModelWorld):
-        return model_answer(world, aspects, vocabulary)
-    return simulated_answer(world, aspects, vocabulary, seed)
+def answers(
+    worlds: Sequence[World], vocabulary: Vocabulary, samples: int, seed: int, workers: Workers
+) -> list[Judged]:
+    also = [*CORE, "direct", *vocabulary.speaker.lexicon.wording_aspects]
+    measured = measure(worlds, settings_for(vocabulary.speaker, samples, seed, also), workers)
+    judged: list[Judged] = []
+    with progress.task("Choosing causes and words", len(worlds)) as task:
+        for world, aspects in zip(worlds, measured, strict=True):
+            if isinstance(world, ModelWorld):
+                judged.append((model_answer(world, aspects, vocabulary), aspects))
+            else:
+                judged.append((simulated_answer(world, aspects, vocabulary, seed), aspects))
+            task.done += 1
+    return judged
+
+
+def _steady_answers(
+    worlds: Sequence[World], vocabulary: Vocabulary, samples: int, seed: int, workers: Workers
+) -> list[Judged]:
+    """A near tie must not turn on the seed. Where one does, the default seed settles it."""
+    judged = answers(worlds, vocabulary, samples, seed, workers)
+    varying = [
+        place
+        for place, (_, measured) in enumerate(judged)
+        if seed != _DEFAULT_SEED and any(any(each.errors.values()) for each in measured)
+    ]
+    if varying:
+        again = answers([worlds[i] for i in varying], vocabulary, samples, _DEFAULT_SEED, workers)
+        for place, settled in zip(varying, again, strict=True):
+            if _decisions(settled[0]) != _decisions(judged[place][0]):
+                judged[place] = settled
+    return judged
+
+
+def _decisions(answer: Answer) -> list[tuple[str, str | None, str]]:
+    return [(each.candidate.name, each.word, each.role) for each in answer.judgements]
 
 
 def _with_preemptor(world: World, answer: Answer, name: str) -> Answer:

@@ -1,7 +1,7 @@
 """The answer for a causal model: its causes in `rank`'s order, and then the rest."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -11,9 +11,6 @@ from propter.core.answers import Answer, Judgement, Role
 from propter.core.findings import Finding
 from propter.core.measuring import DECISIVE, Aspects
 from propter.explanation.word_choice import Vocabulary
-from propter.models.sampling import to_flags
-
-_CAUSES_AT_ONCE = 128
 
 Findings = dict[str, Finding]
 
@@ -27,7 +24,10 @@ def model_answer(world: ModelWorld, measured: Sequence[Aspects], vocabulary: Voc
         findings[index] = aspects[name] | {each.kind: each for each in world.findings(name)}
     roles = {index: _role(own) for index, own in findings.items()}
     causes = [index for index, role in roles.items() if role in ("needed", "part")]
-    spoken = _spoken(world, causes, findings, roles, vocabulary)
+    meanings = vocabulary.speaker.meanings_of(
+        aspects_of(list(map(findings.__getitem__, causes)), vocabulary), np.ones(len(causes))
+    )
+    spoken = dict(zip(causes, vocabulary.choices(meanings), strict=True))
 
     judgements = {}
     for index, role in roles.items():
@@ -35,19 +35,16 @@ def model_answer(world: ModelWorld, measured: Sequence[Aspects], vocabulary: Voc
         words = dict.fromkeys(vocabulary.words, math.nan)
         if role != "undecided":
             chances = spoken.get(index, np.ones(len(vocabulary.words)))
-            is_decisive = role == "needed" or findings[index]["sufficient"].value == 1
-            word, words = vocabulary.pick(
-                vocabulary.among_the_true(chances, role, is_decisive).tolist()
-            )
+            true = vocabulary.among_the_true(chances, role, findings[index])
+            word, words = vocabulary.pick(true.tolist())
         candidate = world.describe_candidate(model.names[index])
         judgements[index] = Judgement(candidate, role, word, words, findings[index])
 
     # The best sure cause leads. After it, the undecided keep their places among the causes.
     order = sorted(roles, key=lambda index: (index not in causes[:1], roles[index] == "none"))
     tiers = world.inquiry.tiers
-    is_passed_over = (
-        bool(order) and roles[order[0]] != "none" and tiers[world.ranked[0]] < tiers[order[0]]
-    )
+    rivals = [index for index in world.ranked if roles[index] != "none"]
+    is_passed_over = bool(rivals) and tiers[rivals[0]] < tiers[order[0]]
     gates = [index for index in tiers if index not in roles]
     fixed = _fixed_cause(world, gates) if set(roles.values()) <= {"none"} else None
     chains = (own["chain"].names[1:-1] for own in findings.values() if "chain" in own)
@@ -59,9 +56,18 @@ def model_answer(world: ModelWorld, measured: Sequence[Aspects], vocabulary: Voc
         {name: world.describe_candidate(name) for name in links},
         is_certain=model.is_certain,
         fixed_cause=fixed,
-        passed_over=model.names[world.ranked[0]] if is_passed_over else None,
+        passed_over=model.names[rivals[0]] if is_passed_over else None,
+        tied=tuple(model.names[i] for i in causes[1:] if tiers[i] == tiers[causes[0]]),
         needed_roots=tuple(model.names[index] for index in roots),
     )
+
+
+def aspects_of(
+    findings: Sequence[Mapping[str, Finding]], vocabulary: Vocabulary
+) -> dict[str, Array]:
+    """An undecided aspect counts as absent, which can only weaken a cause's word."""
+    names = vocabulary.speaker.lexicon.aspects
+    return {name: np.nan_to_num([own[name].value for own in findings]) for name in names}
 
 
 def _role(findings: Findings) -> Role:
@@ -76,45 +82,3 @@ def _role(findings: Findings) -> Role:
 def _fixed_cause(world: ModelWorld, gates: Sequence[int]) -> str | None:
     found = world.inquiry.causes(gates)
     return next((world.model.names[index] for index in gates if found[index].verdict), None)
-
-
-def _spoken(
-    world: ModelWorld,
-    causes: Sequence[int],
-    findings: dict[int, Findings],
-    roles: dict[int, Role],
-    vocabulary: Vocabulary,
-) -> dict[int, Array]:
-    """Each cause's chances of each word.
-
-    A cause shares the credit with those that outrank it and, unless it was needed, with its equals.
-    It shares none with what led to it or followed from it.
-    """
-    speaker = vocabulary.speaker
-    # An undecided aspect counts as absent, which can only weaken the word.
-    aspects = {
-        name: np.nan_to_num([findings[index][name].value for index in causes])
-        for name in speaker.lexicon.aspects
-    }
-    tiers = np.array([world.inquiry.tiers[index] for index in causes])
-    is_spare = np.array([roles[index] != "needed" for index in causes], bool)
-    is_behind = _ancestry(world, causes)
-    spoken: dict[int, Array] = {}
-    for start in range(0, len(causes), _CAUSES_AT_ONCE):
-        rows = np.arange(start, min(start + _CAUSES_AT_ONCE, len(causes)))
-        competes = tiers < tiers[rows, None] + is_spare[rows, None]
-        competes &= ~(is_behind[rows] | is_behind[:, rows].T)
-        competes[rows - start, rows] = True
-        meanings = speaker.meanings_of(aspects, competes.astype(float))[rows - start, rows]
-        spoken |= zip(
-            (causes[row] for row in rows.tolist()), vocabulary.choices(meanings), strict=True
-        )
-    return spoken
-
-
-def _ancestry(world: ModelWorld, causes: Sequence[int]) -> np.ndarray:
-    """Cause x cause: whether the second is an ancestor of the first."""
-    bit_of = {index: 1 << place for place, index in enumerate(causes)}
-    behind = world.model.equations.ancestors_among(bit_of)
-    rows = [to_flags(behind[index], len(causes)) for index in causes]
-    return np.array(rows, bool).reshape(len(causes), len(causes))

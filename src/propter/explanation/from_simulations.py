@@ -38,10 +38,13 @@ def simulated_answer(
     ]
     decisiveness = {each.candidate: each.decisiveness for each in measured}
     judgements.sort(key=lambda each: _order(each, decisiveness[each.candidate.name]))
+    orders = [_order(each, decisiveness[each.candidate.name]) for each in judgements]
+    tied = (each for each, own in zip(judgements[1:], orders[1:], strict=True) if own == orders[0])
     best = max(judgements, key=lambda each: round(_pertinence(each), 9))
     return Answer(
         world.describe_outcome(),
         tuple(judgements),
+        tied=tuple(each.candidate.name for each in tied if each.matters),
         is_exhaustive=search.complete,
         has_events=not is_own,
         passed_over=best.candidate.name
@@ -123,7 +126,7 @@ def _with_findings(
         return replace(
             judgement, role="undecided", word=None, words=dict.fromkeys(judgement.words, math.nan)
         )
-    chances = vocabulary.among_the_true(np.array(list(judgement.words.values())), "part", False)
+    chances = vocabulary.among_the_true(np.array(list(judgement.words.values())), "part", {})
     word, words = vocabulary.pick(chances.tolist())
     return replace(judgement, role="part", word=word, words=words)
 

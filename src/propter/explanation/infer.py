@@ -15,7 +15,7 @@ from propter.causation.sources import WorldSource, load_worlds
 from propter.core.candidates import usual_candidate
 from propter.core.measuring import measure, require_candidates
 from propter.core.world import World
-from propter.explanation.speakers import ready_speaker, settings_for
+from propter.explanation.speakers import ready_speaker, settings_for, speaker_for
 from propter.language.speaker import Speaker
 from propter.language.spellings import Words
 
@@ -88,12 +88,12 @@ def infer(
     >>> infer("caused", "launch")[0].probability
     1.0
     """
-    voice = ready_speaker(speaker)
+    worlds = load_worlds(scenes, scene, seed=seed)
+    voice = speaker_for(worlds, ready_speaker(speaker))
     try:
         heard = voice.words.index(Words(voice.lexicon).require(word))
     except InputError as error:
         raise InputError(f"WORD: {error}") from None
-    worlds = load_worlds(scenes, scene, seed=seed)
     require_candidates(worlds, [candidate] if candidate else [])
     names = [candidate or usual_candidate(world.name, world.candidates) for world in worlds]
     asked = [(i, name) for i, name in enumerate(names) if name in worlds[i].candidates]

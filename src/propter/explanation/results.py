@@ -15,7 +15,7 @@ from propter.core.world import World
 from propter.language.english import summary
 from propter.language.english.effects import effect_of
 from propter.language.english.reasons import reasons_for
-from propter.language.english.sentences import Words, headline, sentence_for
+from propter.language.english.sentences import Words, headline, name_of, sentence_for
 
 
 @dataclass(frozen=True)
@@ -23,11 +23,13 @@ class Cause:
     """One candidate, with its sentence and a sentence for each reason.
 
     `words` gives the probability that a person picks each word, and `word` is the likeliest.
+    `said` holds the same under the names that fit the outcome, such as "prevented" in a miss.
     Where the candidate's part is undecided, they are NaN and None.
     """
 
     sentence: str
     reasons: tuple[str, ...]
+    said: dict[str, float]
     aspects: Aspects
     judgement: Judgement = field(repr=False)
 
@@ -42,6 +44,11 @@ class Cause:
     @property
     def words(self) -> dict[str, float]:
         return dict(self.judgement.words)
+
+    @property
+    def verb(self) -> str | None:
+        """`word`, under the name that fits the outcome."""
+        return self.word and max(self.said, key=self.said.__getitem__)
 
     @property
     def role(self) -> Role:
@@ -99,12 +106,13 @@ class Cause:
         entry = {key: getattr(self, key) for key in keys} | self.about_its_variable()
         if not self.judgement.candidate.is_thing:
             entry["chain"] = self.chain
+        entry |= {"verb": self.verb, "close_words": self.judgement.close_words}
         entry["aspects"] = self.aspects.values
         entry["findings"] = [finding.document() for finding in self.judgement.findings.values()]
         return entry
 
     def __str__(self) -> str:
-        lines = [self.sentence, *self.reasons, summary.word_choice(self.judgement)]
+        lines = [self.sentence, *self.reasons, summary.word_choice(self.said) if self.word else ""]
         return "\n  ".join(filter(None, lines))
 
 
@@ -139,10 +147,12 @@ class Explanation:
     ) -> Self:
         effect = effect_of(answer.outcome)
         aspects = {each.candidate: each for each in measured}
+        names = {word: name_of(word, answer.outcome.happened, words) for word in words}
         causes = (
             Cause(
                 sentence_for(answer, judgement, effect, words),
                 tuple(reasons_for(answer, judgement, effect).values()),
+                {names[word]: share for word, share in judgement.words.items()},
                 aspects[judgement.candidate.name],
                 judgement,
             )
@@ -162,8 +172,26 @@ class Explanation:
             world,
         )
 
+    @property
+    def lexical(self) -> str | None:
+        """The candidate that answers "who broke it?"."""
+        cause = self.answer.direct_cause
+        return cause.candidate.name if cause else None
+
+    @property
+    def periphrastic(self) -> str | None:
+        """The candidate that answers "who caused it to break?"."""
+        cause = self.answer.distal_cause
+        return cause.candidate.name if cause else None
+
     def document(self) -> dict[str, Any]:
-        heading = {"scene": self.scene, "outcome": self.outcome, "sentence": self.sentence}
+        heading: dict[str, Any] = {
+            "scene": self.scene,
+            "outcome": self.outcome,
+            "sentence": self.sentence,
+        }
+        heading |= {"lexical": self.lexical, "periphrastic": self.periphrastic}
+        heading["tied"] = self.answer.tied
         causes = [cause.document() for cause in self.causes]
         return heading | {"causes": causes, "why_not": self.why_not, "notes": self.notes}
 
@@ -192,6 +220,7 @@ class Explanations(ResultList[Explanation]):
             for rank, cause in enumerate(each.causes, 1):
                 row = {"scene": each.scene, "outcome": each.outcome, "candidate": cause.candidate}
                 row |= {"rank": rank, "sentence": cause.sentence, "word": cause.word}
+                row["verb"] = cause.verb
                 row |= {f"p_{word}": share for word, share in cause.words.items()}
                 row |= {**cause.aspects.values, "role": cause.role, **cause.about_its_variable()}
                 if "value" in row:

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from propter._io.bundled import FOLDERS
 from propter._io.files import Location
+from propter.causation.model_world import ModelWorld
 from propter.causation.sources import load_worlds
 from propter.core.aspects import CORE
 from propter.core.measuring import Settings, measure
+from propter.core.world import World
 from propter.language.speaker import Speaker, load_speaker
 
 _REFERENCE_SCENES = (
@@ -27,6 +30,13 @@ _REFERENCE_SCENES = (
 def settings_for(speaker: Speaker, samples: int, seed: int, also: Sequence[str] = CORE) -> Settings:
     names = tuple(dict.fromkeys([*also, *speaker.lexicon.aspects]))
     return Settings(names, (speaker.noise,), samples, seed)
+
+
+def speaker_for(worlds: Sequence[World], speaker: Speaker) -> Speaker:
+    """The speaker, or the one who speaks in its place about causal models."""
+    if speaker.for_models and all(isinstance(world, ModelWorld) for world in worlds):
+        return ready_speaker(FOLDERS["speaker"] / f"{speaker.for_models}.yaml")
+    return speaker
 
 
 def ready_speaker(source: Location | Speaker) -> Speaker:

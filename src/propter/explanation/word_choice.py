@@ -1,12 +1,14 @@
 """A speaker's choice of word, among those that are true of a candidate."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from propter._support.arrays import Array
 from propter.core.answers import Role
+from propter.core.findings import Finding
+from propter.core.measuring import DECISIVE
 from propter.language.speaker import Speaker
 
 
@@ -38,21 +40,25 @@ class Vocabulary:
         chances[self.idle] = -1
         return int(chances.argmax())
 
-    def among_the_true(self, chances: Array, role: Role, is_decisive: bool) -> Array:
+    def among_the_true(self, chances: Array, role: Role, findings: Mapping[str, Finding]) -> Array:
         """A speaker gives a false word some chance, and a weak one too. An explanation must not.
 
-        What is no part of a cause made no difference, and nothing else did. What was needed did
-        more than affect, and what was neither needed nor enough did no more.
+        What is no part of a cause made no difference. What was needed did more than affect, and
+        what was neither needed nor enough did no more. A part may be said to have made none only
+        if nothing hung on it and a better cause stands beside it.
         """
+
+        def value(kind: str, otherwise: float) -> float:
+            return findings[kind].value if kind in findings else otherwise
+
         allowed = np.zeros(len(chances), bool)
         if role == "none":
             allowed[self.idle] = True
-        elif is_decisive:
-            allowed[:] = True
-            allowed[self.idle] = False
-            allowed[self.shaping] = role != "needed" or len(chances) == 2
         else:
-            allowed[self.shaping] = True
+            allowed[:] = role == "needed" or value("sufficient", 0) == 1
+            allowed[self.shaping] = role != "needed" or len(chances) == 2
+            is_spare = not (role == "needed" or value("but_for", 0) or value("how", 0))
+            allowed[self.idle] = is_spare and value("prominence", 1) < DECISIVE
         kept = chances * allowed
         return np.asarray(kept / kept.sum() if kept.any() else allowed / allowed.sum())
 

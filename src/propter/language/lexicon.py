@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from itertools import chain
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +16,9 @@ from propter._support.arrays import Array
 from propter._support.errors import InputError
 from propter._support.formulas import Formula
 from propter.core.aspects import ASPECTS
+from propter.core.findings import Finding
+from propter.core.measuring import DECISIVE
+from propter.core.world import STORY_FEATURES
 from propter.language.english.templates import template_problems
 from propter.language.soft_logic import aspects_in, formula_problems, soft_evaluate
 
@@ -29,6 +33,20 @@ class Parameter(Schema):
     grid: Annotated[tuple[float, ...], Field(min_length=1, max_length=1000)] | None = None
 
 
+class Variant(Schema):
+    """Another way to say a word. What it leaves out is the word's own."""
+
+    when: str = Field(description="A formula over aspects. It holds from 0.5 up.")
+    says: str | None = None
+    says_if_not: str | None = None
+
+
+class Wording(NamedTuple):
+    says: str | None
+    says_if_not: str | None
+    says_directly: str | None
+
+
 class Word(Schema):
     means: str
     says: str | None = Field(default=None, description="The sentence when the outcome happened.")
@@ -36,7 +54,23 @@ class Word(Schema):
     says_directly: str | None = Field(
         default=None, description="For a direct cause and a verb that alternates."
     )
+    variants: Annotated[tuple[Variant, ...], Field(max_length=50)] = ()
+    name_if_not: Name | None = Field(default=None, description="What tables call it in a miss.")
     also: tuple[Name, ...] = Field(default=(), description="Other spellings in response files.")
+
+    @cached_property
+    def _conditions(self) -> list[Formula]:
+        return [formulas.parse(variant.when) for variant in self.variants]
+
+    def wording(self, findings: Mapping[str, Finding]) -> Wording:
+        """Its sentences for one candidate: those of the first variant that holds."""
+        known = {kind: np.array([own.value]) for kind, own in findings.items() if self.variants}
+        for variant, condition in zip(self.variants, self._conditions, strict=True):
+            if np.all(soft_evaluate(condition, known, np.ones(1)) >= DECISIVE):
+                says_if_not = variant.says_if_not or self.says_if_not
+                directly = None if variant.says else self.says_directly
+                return Wording(variant.says or self.says, says_if_not, directly)
+        return Wording(self.says, self.says_if_not, self.says_directly)
 
 
 class Lexicon(Schema):
@@ -54,7 +88,14 @@ class Lexicon(Schema):
 
     @cached_property
     def aspects(self) -> list[str]:
-        return aspects_in([*self.let.values(), *(word.means for word in self.words.values())])
+        """Those that its meanings use."""
+        used = aspects_in([*self.let.values(), *(word.means for word in self.words.values())])
+        return [name for name in used if name not in self.let and name not in self.parameters]
+
+    @cached_property
+    def wording_aspects(self) -> list[str]:
+        """Those that choose among a word's sentences."""
+        return aspects_in(variant.when for word in self.words.values() for variant in word.variants)
 
     def meanings(
         self,
@@ -69,7 +110,7 @@ class Lexicon(Schema):
         With `own_only`, the results hold the first candidate alone.
         """
         known: dict[str, Any] = {name: each.value for name, each in self.parameters.items()}
-        known |= {**parameters, **aspects}
+        known = {**aspects, **known, **parameters}
         ones = np.ones(np.shape(next(iter(aspects.values()), present))[-1:]) * present
         shared, meanings = self._formulas
         for name, formula in shared.items():
@@ -89,9 +130,10 @@ class Lexicon(Schema):
 
 def lexicon_problems(lexicon: Lexicon) -> Iterator[tuple[KeyPath, str]]:
     known = list(ASPECTS)
+    taken = {*ASPECTS, *SPEAKER_PARAMETERS} - STORY_FEATURES.keys()
     for group in ("parameters", "let"):
         for name, entry in getattr(lexicon, group).items():
-            if name in known or name in SPEAKER_PARAMETERS:
+            if name in taken:
                 yield (group, name), f"the name {name!r} is taken. Choose another."
             if group == "let":
                 yield from (((group, name), found) for found in formula_problems(entry, known))
@@ -101,9 +143,16 @@ def lexicon_problems(lexicon: Lexicon) -> Iterator[tuple[KeyPath, str]]:
             ):
                 yield (group, name), f"{name} has a value outside its range. Widen the range."
             known.append(name)
+            taken.add(name)
     for name, word in lexicon.words.items():
         for problem in formula_problems(word.means, known):
             yield ("words", name, "means"), problem
         for key in ("says", "says_if_not", "says_directly"):
             for problem in template_problems(getattr(word, key) or ""):
                 yield ("words", name, key), problem
+        for place, variant in enumerate(word.variants):
+            templates = (variant.says or "", variant.says_if_not or "")
+            for problem in chain(
+                formula_problems(variant.when), *map(template_problems, templates)
+            ):
+                yield ("words", name, "variants", place), problem

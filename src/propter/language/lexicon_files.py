@@ -34,6 +34,9 @@ def _extend(document: Document, folder: Path, depth: int) -> None:
             for name in entries.keys() & inherited[group].keys():
                 if isinstance(entries[name], dict):
                     changes = {field_name(key): value for key, value in entries[name].items()}
+                    if group == "words" and changes.keys() & {"says", "says_if_not"}:
+                        # Other ways to say the old sentences would hide the new ones.
+                        changes = {"variants": (), "name_if_not": None} | changes
                     merged[name] = inherited[group][name] | changes
             entries.clear()  # in place, so that its own entries keep their lines
             entries.update({name: entry for name, entry in merged.items() if entry is not None})

@@ -12,7 +12,7 @@ from propter._io.bundled import FOLDERS
 from propter._io.documents.entries import open_source, require_kind
 from propter._io.documents.schema import AnyCase, Name, Schema, validated
 from propter._io.documents.tree import Document, KeyPath, field_name, write_yaml
-from propter._io.files import Location
+from propter._io.files import Location, bundled
 from propter._support import defaults
 from propter._support.arguments import checked
 from propter._support.arrays import Array
@@ -47,6 +47,9 @@ class Speaker(Schema):
     context_of: Annotated[Literal["all", "rated"], AnyCase] = Field(
         default="all", description="Which of a study's scenes `fit` takes as the context."
     )
+    for_models: Name | None = Field(
+        default=None, description="A bundled speaker who speaks in its place about causal models."
+    )
     lexicon: Lexicon
 
     @property
@@ -69,7 +72,7 @@ class Speaker(Schema):
         return self.meanings_of(aspects, np.ones(len(candidates)))
 
     def meanings_of(self, aspects: Mapping[str, Array], present: Array) -> Array:
-        """... x candidate x word, where `present` is ... x candidate: who counts in `total`."""
+        """Candidate x word. `present` is 1 for each candidate."""
         return np.stack(self.lexicon.meanings(aspects, self.parameters, present), axis=-1)
 
     def reason(self, meanings: Array, prior: ArrayLike | None = None) -> Reasoning:
@@ -131,6 +134,10 @@ def _problems(speaker: Speaker) -> Iterator[tuple[KeyPath, str]]:
     for key, (given, known) in named.items():
         for name in given.keys() - set(known):
             yield (key, name), f"the lexicon has no {name!r}. {suggest(name, known)}"
+    known_speakers = bundled(FOLDERS["speaker"])
+    if speaker.for_models and speaker.for_models not in known_speakers:
+        hint = suggest(speaker.for_models, known_speakers)
+        yield ("for_models",), f"there is no bundled speaker {speaker.for_models!r}. {hint}"
     levels = [set(level) for level in speaker.context]
     if levels and levels != [set(speaker.words)] * speaker.depth:
         wanted = f"{speaker.depth} level(s), each with a sum for every word"

@@ -104,6 +104,13 @@ def check_negation(name: str, values: Sequence[State], spec: Variable) -> None:
         )
 
 
+def check_roots_keys(name: str, values: Sequence[State], spec: Variable, is_root: bool) -> None:
+    if not is_root and (spec.should is not None or spec.time is not None):
+        raise InputError(f"{name} follows from others, so it takes no `should` or `time`.")
+    if spec.should is not None:
+        find_state(name, values, spec.should)
+
+
 def ancestors(parents: Sequence[Sequence[int]], of: Iterable[int]) -> list[int]:
     """The nodes and their ancestors, in order. Parents must come before their children."""
     found = set(of)
@@ -157,6 +164,14 @@ class CompiledModel:
             for parent in self.nodes[index].parents:
                 behind[index] |= behind[parent] | bit_of.get(parent, 0)
         return behind
+
+    def descendants_among(self, bit_of: Mapping[int, int]) -> dict[int, int]:
+        ahead: dict[int, int] = {}
+        for index in reversed(self.relevant):
+            ahead[index] = 0
+            for child in self.children[index]:
+                ahead[index] |= ahead[child] | bit_of.get(child, 0)
+        return ahead
 
     def blank(self, everyone: int) -> list[int]:
         """Room for a run: by literal, negative or not, the samples in which it holds."""

@@ -16,6 +16,7 @@ from propter.models.compiled import (
     CompiledModel,
     Node,
     check_negation,
+    check_roots_keys,
     default_state,
     exactly_one,
     find_state,
@@ -144,6 +145,8 @@ class Compiler:
             self._set_chances(node)
             key = "default"
             node.default = default_state(name, values, variable)
+            key = "should" if variable.should is not None else "time"
+            check_roots_keys(name, values, variable, node.is_root)
             key = "negation"
             check_negation(name, values, variable)
         except InputError as error:

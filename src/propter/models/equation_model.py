@@ -3,6 +3,9 @@
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
 
 from propter._io.documents.entries import Report
 from propter._io.documents.tree import Document
@@ -11,7 +14,7 @@ from propter.models.compiled import CompiledModel
 from propter.models.compiling import compile_model
 from propter.models.interface import Belief, CausalModel
 from propter.models.model import Model
-from propter.models.tables import Tables, model_tables, with_open_priors
+from propter.models.tables import EquationTables, Priors, Tables
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class EquationModel(CausalModel):
         self.name = name
         self.compiled = compiled
         self.question = question
+        self.source = question.source if question else None
         self.names = [node.name for node in compiled.nodes]
         self.values = [node.values for node in compiled.nodes]
         self.parents = [node.parents for node in compiled.nodes]
@@ -79,14 +83,19 @@ class EquationModel(CausalModel):
         spec = self.specs[index]
         return not (self.nodes[index].is_root or spec.label or spec.negation)
 
-    def tables(self, nodes: Sequence[int], interventional: bool, seed: int) -> Tables:
-        return model_tables(self.compiled, nodes, interventional, seed)
+    def tables(
+        self, nodes: Sequence[int], interventional: bool, seed: int
+    ) -> Callable[[Priors], Tables]:
+        tables = EquationTables(self.compiled, nodes)
+        return partial(tables.under, interventional=interventional, seed=seed)
+
+    @property
+    def priors(self) -> Priors:
+        return {
+            index: np.array(node.prior) for index, node in enumerate(self.nodes) if node.is_root
+        }
 
     def beliefs(
         self, nodes: Sequence[int], get_tables: Callable[[], Tables], seed: int
     ) -> dict[int, Belief]:
         return {index: Belief(self.nodes[index].actual) for index in nodes}
-
-    def with_open_priors(self) -> CausalModel:
-        opened = with_open_priors(self.compiled)
-        return self if opened is self.compiled else EquationModel(self.name, opened)

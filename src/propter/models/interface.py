@@ -12,9 +12,11 @@ from propter._support.errors import InputError, suggest
 from propter.core.candidates import State
 from propter.core.findings import Finding
 from propter.core.outcomes import Change
-from propter.models.compiled import CompiledModel, Node, ancestors
-from propter.models.model import Variable
-from propter.models.tables import Tables, standard_errors
+from propter.models.compiled import CompiledModel, Node, ancestors, find_state
+from propter.models.model import Model, Variable
+from propter.models.tables import Priors, Tables, standard_errors
+
+KEPT_NORM = 0.9  # the chance that the studies in `benchmark` give to what is permitted
 
 
 class Belief(NamedTuple):
@@ -57,6 +59,7 @@ class CausalModel(ABC):
     position: Sequence[int]
     effect: int
     outcome: Change | None
+    source: Model | None  # as it was written, if it was
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -105,7 +108,15 @@ class CausalModel(ABC):
         """It only passes on what its parents do, and so is a link but no candidate."""
 
     @abstractmethod
-    def tables(self, nodes: Sequence[int], interventional: bool, seed: int) -> Tables: ...
+    def tables(
+        self, nodes: Sequence[int], interventional: bool, seed: int
+    ) -> Callable[[Priors], Tables]:
+        """A function that gives these nodes' tables, with some roots' priors replaced."""
+
+    @property
+    @abstractmethod
+    def priors(self) -> Priors:
+        """Of every root."""
 
     @abstractmethod
     def beliefs(
@@ -113,9 +124,21 @@ class CausalModel(ABC):
     ) -> dict[int, Belief]:
         """States that are possible together."""
 
-    def with_open_priors(self) -> "CausalModel":
-        """The same model with no certain root, where the measures need that."""
-        return self
+    @cached_property
+    def norms(self) -> Priors:
+        """How normal each root's states are: the mean of its prior and of what `should` asks.
+
+        With no prior of its own, a root has the norm's.
+        """
+        norms = dict(self.priors)
+        for index, prior in norms.items():
+            spec = self.specs[index]
+            if spec.should is not None and len(prior) > 1:
+                norm = np.full(len(prior), (1 - KEPT_NORM) / (len(prior) - 1))
+                norm[find_state(self.names[index], self.values[index], spec.should)] = KEPT_NORM
+                is_unstated = spec.prior is None and np.ptp(prior) == 0
+                norms[index] = norm if is_unstated else (norm + prior) / 2
+        return norms
 
     def may_matter(self, index: int) -> bool:
         """It may be part of a cause in some account other than `equations`."""

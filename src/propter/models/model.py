@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
-from propter._io.documents.schema import Name, Schema
+from propter._io.documents.schema import AnyCase, Name, Schema
 from propter._support.arguments import as_plain
 from propter._support.errors import quoted
 from propter.core.candidates import State
@@ -88,6 +88,8 @@ class Variable(Schema):
     negation: str | None = Field(default=None, description="The label for a Boolean that is false.")
     agent: Name | None = Field(default=None, description="Who did it.")
     default: Value = Field(default=None, description="The value that means that nothing happened.")
+    should: Value = Field(default=None, description="The value that a norm asks of a root.")
+    time: float | None = Field(default=None, description="When a root took its value.")
 
     @model_validator(mode="wrap")
     @classmethod
@@ -125,6 +127,10 @@ class Model(Schema):
     effect: str | None = Field(default=None, description="A name, name=value, or a formula.")
     outcome: Change | None = Field(
         default=None, description="The effect, as a verb and its patient."
+    )
+    wanted: bool | None = Field(default=None, description="Whether the effect was a good thing.")
+    goal: Annotated[Literal["repeat", "prevent"], AnyCase] | None = Field(
+        default=None, description="What the listener means to do about the effect."
     )
     variables: dict[Name, Variable] = Field(default_factory=dict, max_length=MOST_VARIABLES)
     actions: dict[Name, Action] = Field(default_factory=dict, max_length=MOST_VARIABLES)

@@ -1,7 +1,7 @@
 """Bayesian networks as arrays, and the ones that causal models define."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,6 +12,9 @@ from propter.models.circuit import FALSE, TRUE
 from propter.models.compiled import CompiledModel, Node, run_gates
 
 _MOST_ROWS = 1024
+_MOST_GRID_ROWS = 2**16
+_MOST_GRID_BYTES = 2**26
+_FEW_PARENTS = 6
 _GATE_WIDTH = 4
 
 
@@ -31,6 +34,10 @@ class Network:
         self.tables.append(table)
         return len(self.tables) - 1
 
+    def with_tables(self, changed: Mapping[int, Array]) -> "Network":
+        tables = [changed.get(node, table) for node, table in enumerate(self.tables)]
+        return Network(self.parents, tables)
+
 
 class _Builder:
     """`where[literal]` is a network node, and the states of it in which the literal holds."""
@@ -49,7 +56,7 @@ class _Builder:
         known = [literal for literal in literals if abs(literal) != TRUE]
         parents = list(dict.fromkeys(self.where[literal][0] for literal in known))
         shape = [self.network.tables[parent].shape[-1] for parent in parents]
-        if math.prod(shape) > _MOST_ROWS * 64:
+        if math.prod(shape) > _MOST_GRID_ROWS:
             raise TooWide
         truth = {TRUE: np.ones(shape, bool), FALSE: np.zeros(shape, bool)}
         for literal in known:
@@ -70,7 +77,10 @@ class _Builder:
                 self.name(self.network.add(parents, table), (-output, output))
 
     def add_equation(self, node: Node, parents: Sequence[Node]) -> int:
-        if math.prod(len(parent.values) for parent in parents) <= _MOST_ROWS:
+        rows = math.prod(len(parent.values) for parent in parents)
+        # A sum of a few many-valued variables has far more gates than its table has parents.
+        is_a_sum = len(parents) <= _FEW_PARENTS and rows <= _MOST_GRID_ROWS
+        if rows <= _MOST_ROWS or (is_a_sum and rows * len(node.gates) <= _MOST_GRID_BYTES):
             inputs, truth = self._grid(literal for parent in parents for literal in parent.holds)
             run_gates(node.gates, truth)
         else:

@@ -3,7 +3,7 @@
 import copy
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -27,7 +27,7 @@ from propter.models.model import Model, Variable
 from propter.models.network import TooWide
 from propter.models.network_files import NetworkFile
 from propter.models.sampling import sample_network
-from propter.models.tables import Tables, network_tables
+from propter.models.tables import Priors, Tables, network_tables
 
 _PRESENT = ("yes", "true", "present", "on", "1", "positive")
 _WEIGHTED_SAMPLES = 20_000
@@ -40,6 +40,8 @@ _SAMPLED_CELLS = 2**26
 
 class NetworkModel(CausalModel):
     """The effect's state is among the evidence. `source` may give variables their words."""
+
+    source: Model
 
     def __init__(self, name: str, file: NetworkFile, source: Model) -> None:
         self.name = name
@@ -145,12 +147,21 @@ class NetworkModel(CausalModel):
             len(self._possible[node]) == 1 for node in self.upstream
         )
 
-    def tables(self, nodes: Sequence[int], interventional: bool, seed: int) -> Tables:
-        needed = ancestors(self.parents, [self.effect, *nodes])
-        tables = network_tables(self.network, needed, self.effect, self.evidence[self.effect], seed)
-        if not tables.is_sampled and not tables.joint[self.effect][0, 0].any():
+    def tables(
+        self, nodes: Sequence[int], interventional: bool, seed: int
+    ) -> Callable[[Priors], Tables]:
+        return partial(self._tables, ancestors(self.parents, [self.effect, *nodes]), seed)
+
+    def _tables(self, nodes: Sequence[int], seed: int, priors: Priors) -> Tables:
+        network = self.network.with_tables(priors)
+        tables = network_tables(network, nodes, self.effect, self.evidence[self.effect], seed)
+        if not (priors or tables.is_sampled or tables.joint[self.effect][0, 0].any()):
             raise self._impossible()
         return tables
+
+    @property
+    def priors(self) -> Priors:
+        return {i: table for i, table in enumerate(self.network.tables) if not self.parents[i]}
 
     def _weighted_samples(
         self, nodes: Sequence[int], count: int, seed: int

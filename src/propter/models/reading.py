@@ -21,7 +21,7 @@ from propter._io.files import Location
 from propter._support.arguments import Pairs, as_pairs, checked
 from propter._support.errors import InputError, pick, suggest
 from propter.core.world import World
-from propter.models.compiled import check_negation, default_state
+from propter.models.compiled import check_negation, check_roots_keys, default_state
 from propter.models.equation_model import EquationModel, Question
 from propter.models.interface import CausalModel
 from propter.models.model import Model
@@ -33,6 +33,8 @@ _KEYS_FOR_NETWORKS = {
     "negation",
     "agent",
     "default",
+    "should",
+    "time",
     "cost",
     "cost_if_not",
     "description_cost",
@@ -169,6 +171,8 @@ def _network(name: str, model: Model, folder: Path, report: Report) -> CausalMod
                 )
             default_state(key, states[key], spec)
             check_negation(key, states[key], spec)
+            is_root = not file.network.parents[file.names.index(key)]
+            check_roots_keys(key, states[key], spec, is_root)
         except InputError as error:
             report(("variables", key), str(error))
     return NetworkModel(name, file, model)

@@ -17,7 +17,9 @@ from propter.models.sampling import draw_chance, sample_network
 
 _BLOCKS = 16
 _SAMPLED_CELLS = 2**25
-_NEARLY = 1e-6
+
+Priors = Mapping[int, Array]
+"""For some roots, chances to use in place of their own."""
 
 
 @dataclass(frozen=True)
@@ -97,34 +99,42 @@ def network_tables(
     return Tables(joint, after_do)
 
 
-def with_open_priors(model: CompiledModel) -> CompiledModel:
-    """The same model with no certain root, so that "had it not been" is always defined."""
-    if all(min(node.prior, default=1) >= _NEARLY for node in model.nodes):
-        return model
-    nodes = list(model.nodes)
-    for index, node in enumerate(nodes):
-        if node.prior:
-            shares = np.maximum(node.prior, _NEARLY)
-            nodes[index] = dataclasses.replace(node, prior=tuple(shares / shares.sum()))
-    return dataclasses.replace(model, nodes=nodes)
+class EquationTables:
+    """The tables of one model's equations under any priors. Its network is built once."""
 
+    def __init__(self, model: CompiledModel, candidates: Sequence[int]) -> None:
+        self.model = model
+        self.candidates = candidates
+        parents = [node.parents for node in model.nodes]
+        self.nodes = ancestors(parents, [model.effect, *candidates])
+        self.network: Network | None
+        try:
+            self.network, self.place = network_of(model, self.nodes)
+        except TooWide:
+            self.network = None
 
-def model_tables(
-    model: CompiledModel, candidates: Sequence[int], interventional: bool, seed: int
-) -> Tables:
-    nodes = ancestors([node.parents for node in model.nodes], [model.effect, *candidates])
-    try:
-        network, place = network_of(model, nodes)
-        state = model.nodes[model.effect].actual
-        everything = range(len(network.tables))
-        tables = exact_tables(network, everything, place[model.effect], state)
-    except TooWide:
-        return _sampled_model_tables(model, nodes, candidates, interventional, seed)
-    joint = tables.joint
-    after_do = tables.after_do
-    return Tables(
-        {c: joint[place[c]] for c in candidates}, {c: after_do[place[c]] for c in candidates}
-    )
+    def under(self, priors: Priors, interventional: bool, seed: int) -> Tables:
+        if self.network is not None:
+            try:
+                return self._exact(self.network, priors)
+            except TooWide:
+                self.network = None
+        nodes = list(self.model.nodes)
+        for index, prior in priors.items():
+            nodes[index] = dataclasses.replace(nodes[index], prior=tuple(prior))
+        model = dataclasses.replace(self.model, nodes=nodes)
+        return _sampled_model_tables(model, self.nodes, self.candidates, interventional, seed)
+
+    def _exact(self, network: Network, priors: Priors) -> Tables:
+        place = self.place
+        network = network.with_tables({place[i]: own for i, own in priors.items() if i in place})
+        effect = self.model.effect
+        state = self.model.nodes[effect].actual
+        tables = exact_tables(network, range(len(network.tables)), place[effect], state)
+        return Tables(
+            {index: tables.joint[place[index]] for index in self.candidates},
+            {index: tables.after_do[place[index]] for index in self.candidates},
+        )
 
 
 def _sampled_model_tables(

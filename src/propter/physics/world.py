@@ -87,4 +87,5 @@ class SceneWorld(World):
         return outcome_of(self.scene, self.settle()[0])
 
     def feature(self, name: str, candidate: str) -> float:
-        return float(getattr(self.features, name)(candidate))
+        own = getattr(self.features, "direct" if name == "contact" else name, None)
+        return float(own(candidate)) if own else super().feature(name, candidate)

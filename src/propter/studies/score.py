@@ -12,6 +12,7 @@ from propter._support import progress
 from propter._support.arguments import Pairs, checked
 from propter._support.arrays import Array
 from propter._support.defaults import PLOTTED_FORMATS
+from propter.causation.inquiry import part_verdicts
 from propter.causation.pertinence.scoring import Scorer
 from propter.causation.rank import chosen_measures
 from propter.models.interface import CausalModel
@@ -79,6 +80,9 @@ def measure_scores(
             scorer = Scorer(model, candidates, interventional, seed)
             for measure in measures:
                 scores[measure][rows] = scorer.scores(measure)[0]
+            if "default" in measures:
+                verdicts = part_verdicts(model, candidates)
+                scores["default"][rows] *= [verdicts[index] is not False for index in candidates]
             task.done += 1
     return scores
 

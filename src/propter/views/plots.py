@@ -14,6 +14,7 @@ from propter._support.arrays import correlation
 from propter._support.errors import InputError
 from propter.causation.rank import Ranking
 from propter.explanation.results import Explanations
+from propter.studies.benchmarking.result import Benchmark
 from propter.studies.compare import Comparison
 from propter.studies.fit_result import Fit
 from propter.studies.score import Scores
@@ -264,8 +265,27 @@ def verbs_along_scale(result: Any) -> Picture:
     return figure
 
 
+def across_studies(result: Benchmark) -> Picture:
+    shown = (result.ceiling, result.published, *result.measures)
+    label = "r with people: each source (dots), their mean (bar), held out (diamond)"
+    figure, axes = _listing([each.name for each in shown], label, len(shown))
+    figure.set_size_inches(6.8, 1.1 + 0.32 * len(shown))
+    for place, each in enumerate(shown):
+        values = np.array(list(each.sources.values()))
+        jitter = (np.arange(len(values)) * 0.618 % 1 - 0.5) * 0.45
+        axes.plot(values, place + jitter, ".", color=MUTED if place < 2 else BLUE, alpha=0.6, mew=0)
+        axes.vlines(each.mean, place - 0.35, place + 0.35, INK, lw=1.8, zorder=3)
+        if each.variants:
+            axes.plot(
+                each.held_out_mean, place, "D", color=ORANGE, mec=INK, mew=0.5, ms=5, zorder=4
+            )
+    axes.grid(axis="x", lw=0.3, alpha=0.5)
+    return figure
+
+
 PLOTS: dict[type[Result], dict[str, Callable[[Any], Picture]]] = {
     Fit: {"scatter": against_people, "bars": bars_by_scene},
+    Benchmark: {"sources": across_studies},
     Comparison: {"held-out": held_out},
     Scores: {"scatter": against_ratings},
     Ranking: {"bars": ranked},

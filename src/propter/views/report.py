@@ -102,7 +102,7 @@ def _entry(explanation: Explanation, seed: int) -> dict[str, Any]:
     entry |= {"why_not": explanation.why_not, "notes": explanation.notes}
     entry["causes"] = [
         {"candidate": cause.candidate, "sentence": cause.sentence, "reasons": cause.reasons}
-        | {"words": _pairs(cause.words), "aspects": _pairs(cause.aspects.values)}
+        | {"words": _pairs(cause.said), "aspects": _pairs(cause.aspects.values)}
         for cause in explanation.causes
     ]
     if isinstance(world, ModelWorld):

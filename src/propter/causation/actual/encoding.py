@@ -23,6 +23,10 @@ class Witness:
     held: tuple[int, ...] = ()
     route: tuple[int, ...] = ()
 
+    @property
+    def size(self) -> int:
+        return len(self.contrast) + len(self.held)
+
 
 class Encoding(Problem):
     def __init__(self, model: CompiledModel, flaggable: Collection[int]) -> None:

@@ -166,7 +166,7 @@ def smallest_containing(
             is_sure = next(met, None) is None
         except OutOfEffort:
             is_sure = False
-    return min(found, key=lambda each: len(each.contrast) + len(each.held), default=None), is_sure
+    return min(found, key=lambda each: each.size, default=None), is_sure
 
 
 def parts_of_causes(model: CompiledModel, among: Sequence[int]) -> dict[int, Witness | None]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from propter._support.arrays import Array
 from propter.models.tables import Tables
@@ -23,8 +24,17 @@ class Estimates:
     given_no_cause: Array
 
     @classmethod
-    def of(cls, tables: Tables, states: Mapping[int, int], interventional: bool) -> "Estimates":
-        """`states` gives the state in which each candidate is the cause."""
+    def of(
+        cls,
+        tables: Tables,
+        states: Mapping[int, int],
+        interventional: bool,
+        or_better: bool = False,
+    ) -> "Estimates":
+        """`states` gives the state in which each candidate is the cause.
+
+        With `or_better`, so is any that favours the effect as much: a score of 2 or less.
+        """
         count = len(states)
         width = max(tables.joint[node].shape[-1] for node in states)
         joint, after_do = np.zeros((2, len(tables.joint[next(iter(states))]), 2, count, width))
@@ -35,6 +45,8 @@ class Estimates:
                 after_do[:, :, column, :size] = tables.after_do[node]
         own = np.arange(width) == np.array(list(states.values()))[:, None]
         shares = joint.sum(axis=1, keepdims=True)
+        if or_better:
+            own = _as_favourable(joint[0], own)
         present = (joint * own).sum(axis=-1)
         absent = (joint * ~own).sum(axis=-1)
         cause = present.sum(axis=1)
@@ -46,3 +58,12 @@ class Estimates:
                 absent = np.where(~own, after_do * (shares + 1e-300), 0).sum(axis=-1)
             given = (each / each.sum(axis=1, keepdims=True) for each in (present, absent))
             return cls(cause, no_cause, joint.sum(axis=-1), *given)
+
+
+def _as_favourable(joint: Array, actual: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Candidate x state. Where no state is less favourable, only the actual one is kept."""
+    chances = joint.sum(axis=0)
+    favour = joint[0] / np.maximum(chances, 1e-300)
+    as_good = favour >= (favour * actual).sum(axis=-1, keepdims=True) * (1 - 1e-9)
+    has_worse = (~as_good & (chances > 0)).any(axis=-1, keepdims=True)
+    return np.asarray(np.where(has_worse, as_good, actual))

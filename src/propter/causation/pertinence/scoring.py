@@ -1,76 +1,43 @@
 """Every measure for some candidates of one model, sharing the work between them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from propter._support.arrays import Array
+from propter.causation.pertinence import default, published
 from propter.causation.pertinence.estimates import Estimates
-from propter.causation.pertinence.measures import BAYESIAN, COUNTERFACTUAL
+from propter.causation.pertinence.measures import BAYESIAN
+from propter.causation.pertinence.possibilities import Possibilities
 from propter.causation.pertinence.simplicity import Simplicity, description_costs
-from propter.models.interface import Belief, CausalModel, contrast_weights
-from propter.models.tables import Tables
 
+COUNTERFACTUAL: dict[str, Callable[["Scorer"], Array]] = {
+    "default": default.scores,
+    "effect-size": published.effect_size,
+    "stable-effect-size": published.stable_effect_size,
+    "necessity-sufficiency": published.necessity_sufficiency,
+    "responsibility": lambda scorer: scorer.responsibility,
+    "criticality-pivotality": lambda scorer: published.criticality_pivotality(
+        scorer, scorer.responsibility
+    ),
+    "shapley": published.shapley,
+}
 SIMPLICITY = ("simplicity", "unexpectedness")
 MEASURES = (*COUNTERFACTUAL, *BAYESIAN, *SIMPLICITY)
 _SAME_SCORE = 1e-9  # relative; the order of sums moves a score by far less
 _NO_SCORE = 1e-13
 
 
-class Scorer:
-    """Scores are replicate x candidate, as in `Tables`."""
-
-    def __init__(
-        self,
-        model: CausalModel,
-        candidates: Sequence[int],
-        interventional: bool = False,
-        seed: int = 0,
-    ) -> None:
-        self.model = model
-        self.candidates = list(candidates)
-        self.interventional = interventional
-        self.seed = seed
-
-    @cached_property
-    def tables(self) -> Tables:
-        return self.model.tables(self.candidates, self.interventional, self.seed)
-
-    @cached_property
-    def beliefs(self) -> dict[int, Belief]:
-        return self.model.beliefs(self.candidates, lambda: self.tables, self.seed)
-
-    @cached_property
-    def stopping(self) -> dict[int, list[int]]:
-        """Each candidate's states that alone stop the effect, in a model where that is certain."""
-        return (
-            self.model.equations.stopping_states(self.candidates) if self.model.is_certain else {}
-        )
-
-    def _estimates(self, tables: Tables) -> Estimates:
-        states = {index: belief.state for index, belief in self.beliefs.items()}
-        return Estimates.of(tables, states, self.interventional)
-
+class Scorer(Possibilities):
     @cached_property
     def _bayesian(self) -> Estimates:
-        return self._estimates(self.tables)
+        return self.estimates(self.tables)
 
     @cached_property
-    def _counterfactual(self) -> tuple[Estimates, Array]:
-        """With the share of each candidate's other values that would have stopped the effect."""
-        opened = self.model.with_open_priors()
-        if opened is self.model:
-            tables = self.tables
-        else:
-            tables = opened.tables(self.candidates, self.interventional, self.seed)
-        but_for = np.ones(len(self.candidates))
-        for column, (index, stopping) in enumerate(self.stopping.items()):
-            if len(stopping) < len(self.model.values[index]) - 1 or not stopping:
-                weights = contrast_weights(tables.marginal(index)[0], self.beliefs[index].state)
-                but_for[column] = weights[stopping].sum()
-        return self._estimates(tables), but_for
+    def responsibility(self) -> Array:
+        return published.responsibility(self)
 
     @cached_property
     def simplicity(self) -> tuple[Simplicity, list[dict[int, int]]]:
@@ -78,29 +45,17 @@ class Scorer:
         return simplicity, simplicity.drops(self.candidates)
 
     def scores(self, measure: str) -> Array:
-        if measure in SIMPLICITY:
-            simplicity, drops = self.simplicity
-            bits = np.array([[simplicity.bits(drop) for drop in drops]])
-            if measure == "unexpectedness":
-                bits -= description_costs(simplicity.model, self.candidates)
-            return bits
+        """Replicate x candidate."""
         with np.errstate(all="ignore"):
+            if measure in COUNTERFACTUAL:
+                return COUNTERFACTUAL[measure](self)
             if measure in BAYESIAN:
-                estimates = self._bayesian
-                scores = BAYESIAN[measure](estimates)
-            else:
-                estimates, but_for = self._counterfactual
-                scores = COUNTERFACTUAL[measure](estimates, but_for)
-                # The effect does not explain itself, nor does what could not have been otherwise.
-                is_void = np.array(self.candidates) == self.model.effect
-                scores = np.where(is_void | (estimates.no_cause == 0), 0.0, scores)
-        if measure == "default":  # what may not have happened is the less worth mentioning
-            scores = scores * [1.0 if b.chance is None else b.chance for b in self.beliefs.values()]
-        if len(scores) > 1:  # a sample that saw no case says nothing
-            is_seen = (estimates.given_cause[0, 0] > 0) & (estimates.effect[0] > 0).all(axis=0)
-            is_seen &= estimates.no_cause[0] > 0
-            scores = np.where(is_seen, scores, np.nan)
-        return scores
+                return self.where_seen(BAYESIAN[measure](self._bayesian), self._bayesian)
+        simplicity, drops = self.simplicity
+        bits = np.array([[simplicity.bits(drop) for drop in drops]])
+        if measure == "unexpectedness":
+            bits -= description_costs(simplicity.model, self.candidates)
+        return bits
 
     def tiers(self, measure: str, scores: Sequence[float]) -> dict[int, int]:
         """The candidates from the best down, each with its tier. Equal scores share a tier.

@@ -82,8 +82,8 @@ def _of_a_thing(answer: Answer, judgement: Judgement, effect: Effect) -> Iterato
         yield "how", f"an unbroken chain of events links {name} to the outcome"
     elif answer.has_events:
         yield "how", f"no unbroken chain of events links {name} to the outcome"
-    if not judgement.value("moving"):
-        yield "moving", f"{name} was a standing condition, not an active one"
+    if not judgement.value("moving") and answer.has_events:
+        yield "moving", f"{name} was at rest when it was struck"
 
 
 def _of_a_variable(
@@ -125,6 +125,8 @@ def _of_a_variable(
             "normality",
             f"it was a standing condition, with a prior of {percent(candidate.normality)}",
         )
+    if judgement.matters and candidate.breaks_norm:
+        yield "norm", "it should have been otherwise"
     if judgement.matters and len(findings["chain"].names) > 2:
         yield "chain", chain_text(answer, findings["chain"].names, effect)
 

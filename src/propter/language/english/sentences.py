@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from propter.core.answers import Answer, Judgement
+from propter.core.findings import Finding
 from propter.core.measuring import DECISIVE
 from propter.language.english.effects import Effect
 from propter.language.english.mentions import Mention, as_sentence, mention, of_things
@@ -12,8 +13,6 @@ from propter.language.english.templates import fill, needs_no_verb
 
 
 class Templates(Protocol):
-    """A lexicon's word."""
-
     @property
     def says(self) -> str | None: ...
     @property
@@ -22,10 +21,22 @@ class Templates(Protocol):
     def says_directly(self) -> str | None: ...
 
 
-Words = Mapping[str, Templates]
+class LexiconWord(Protocol):
+    @property
+    def name_if_not(self) -> str | None: ...
+
+    def wording(self, findings: Mapping[str, Finding]) -> Templates: ...
+
+
+Words = Mapping[str, LexiconWord]
 _MAYBE = "{cause} may have caused {target} to {do}"
 _MAYBE_IF_NOT = "{cause} may have prevented {target} from {doing}"
 _UNSETTLED = "{cause} may or may not have had a part in {outcome}"
+
+
+def name_of(word: str, happened: bool, words: Words) -> str:
+    """What a table calls a word: *prevented*, and not *caused*, in a miss."""
+    return (None if happened else words[word].name_if_not) or word.replace("_", " ")
 
 
 def sentence_for(answer: Answer, judgement: Judgement, effect: Effect, words: Words) -> str:
@@ -59,7 +70,7 @@ def sentence_for_things(things: Sequence[Judgement], effect: Effect, words: Word
 
 def _said(judgement: Judgement, cause: Mention, effect: Effect, words: Words) -> str:
     assert judgement.word is not None
-    word = words[judgement.word]
+    word = words[judgement.word].wording(judgement.findings)
     if effect.happened:
         can_act = cause.agent or not judgement.candidate.is_thing
         is_direct = judgement.value("direct") == 1 and can_act and effect.clause.causative

@@ -1,17 +1,18 @@
 """A whole answer as text: the main cause and why, what else was needed, and what did not matter."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from propter.core.answers import Answer, Judgement, Role
 from propter.core.measuring import DECISIVE
 from propter.language.english.clauses import capitalised
 from propter.language.english.effects import Effect
-from propter.language.english.mentions import as_sentence, condition, mention, of_things
+from propter.language.english.mentions import as_sentence, condition, listed, mention, of_things
 from propter.language.english.reasons import MOST_STEPS, chain_text, percent, reasons_for
 from propter.language.english.sentences import (
     Words,
     headline,
+    name_of,
     sentence_for_things,
 )
 
@@ -26,12 +27,9 @@ _HEADINGS: dict[Role, str] = {
 }
 
 
-def word_choice(judgement: Judgement) -> str | None:
-    if judgement.word is None:
-        return None
-    likely = sorted(judgement.words.items(), key=lambda item: -item[1])
-    shares = (f"{word.replace('_', ' ')} {share:.0%}" for word, share in likely)
-    return f"Word choice: {', '.join(shares)}."
+def word_choice(shares: Mapping[str, float]) -> str:
+    likely = sorted(shares.items(), key=lambda item: -item[1])
+    return f"Word choice: {', '.join(f'{word} {share:.0%}' for word, share in likely)}."
 
 
 def in_brief(answer: Answer, effect: Effect, words: Words) -> str:
@@ -46,15 +44,25 @@ def in_brief(answer: Answer, effect: Effect, words: Words) -> str:
         if len(told) > 2:
             reasons["chain"] = as_sentence(capitalised(chain_text(answer, told, effect)))
         lines += [f"  {reason}" for reason in reasons.values()]
+        if main.word and main.close_words:
+            names = (
+                name_of(word, answer.outcome.happened, words)
+                for word in (main.word, *main.close_words)
+            )
+            lines.append(f"  People would be split between {listed(list(map(repr, names)))}.")
     rest = [each for each in answer.judgements if each is not main]
     if answer.outcome.about.is_thing:
-        for _, alike in groupby(rest, key=lambda each: each.word):
+        for _, alike in groupby(rest, key=lambda each: _phrasing(each, words)):
             lines.append(sentence_for_things(list(alike), effect, words))
     else:
         passed_through = told[1:] if len(told) <= MOST_STEPS else ()
         others = [each for each in rest if each.candidate.name not in passed_through]
         lines += _other_variables(answer, others)
     return "\n".join(lines)
+
+
+def _phrasing(judgement: Judgement, words: Words) -> object:
+    return judgement.word and words[judgement.word].wording(judgement.findings)
 
 
 def _whole_chain(answer: Answer, main: Judgement) -> Sequence[str]:
@@ -97,7 +105,7 @@ def _item(answer: Answer, judgement: Judgement) -> str:
         return f"{text} (unobserved, {percent(candidate.belief)} likely)"
     if judgement.role != "none" and not answer.is_certain and judgement.value("whether") > 0:
         return f"{text} ({percent(judgement.value('whether'))} likely to have been needed)"
-    return text
+    return f"{text} (as good an answer)" if candidate.name in answer.tied else text
 
 
 def _each_enough(answer: Answer) -> list[Judgement]:
@@ -111,6 +119,9 @@ def notes_on(answer: Answer) -> Iterator[str]:
     if len(spare) > 1:
         names = of_things([each.candidate for each in spare]).subject
         yield f"{names} each would have been enough."
+    elif answer.tied and answer.outcome.about.is_thing:
+        names = of_things([answer.by_name[name].candidate for name in answer.tied]).subject
+        yield f"{names} would be as good an answer."
     yield from _where_noise_decides(answer)
     if answer.main and answer.passed_over:
         best = answer.by_name[answer.passed_over]
@@ -130,8 +141,9 @@ def _where_noise_decides(answer: Answer) -> Iterator[str]:
     for judgement in answer.judgements if answer.outcome.about.is_thing else ():
         is_needed = bool(judgement.value("but_for"))
         is_spare = judgement.value("sufficient") >= DECISIVE > judgement.value("whether")
-        is_called_decisive = judgement.role in ("needed", "part")
-        if is_needed != is_called_decisive and not is_spare and not judgement.value("cause"):
+        is_overstated = judgement is answer.main and judgement.role != "shaped" and not is_spare
+        is_disputed = judgement.role in ("none", "shaped") if is_needed else is_overstated
+        if is_disputed and not judgement.value("cause"):
             name = mention(judgement.candidate).noun
             verdict = "was needed" if is_needed else "was not needed"
             yield f"With no noise at all, {name} {verdict}: this case is a close one."

@@ -10,7 +10,7 @@ from propter.language.english.effects import Effect
 from propter.language.english.mentions import Mention, as_sentence
 
 _SLOT = re.compile(r"\{([^{}]*)\}")
-_TARGET_AND_VERB = re.compile(r"\{target\} (to \{do\}|from \{doing\})")
+_TARGET_AND_VERB = re.compile(r"(?<!for )\{target\} (to \{do\}|from \{doing\})")
 
 
 def _did_it(effect: Effect) -> str:

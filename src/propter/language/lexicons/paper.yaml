@@ -11,11 +11,13 @@ words:
     says: "{cause} caused {target} to {do}"
     says_if_not: "{cause} prevented {target} from {doing}"
     says_directly: "{agent} {did it}"
+    name_if_not: prevented
     also: [cause, prevented]
   enabled:
     means: decisive
     says: "{cause} enabled {target} to {do}"
     says_if_not: "{cause} indirectly prevented {target} from {doing}"
+    name_if_not: indirectly prevented
     also: [enable, indirectly prevented]
   affected:
     means: how

@@ -1,6 +1,7 @@
 name: default
 description: propter's own speaker, fitted to the word choices of Beller et al. (2020).
 lexicon: default
+for_models: stories
 rule: exponential
 noise: 1.0
 free_noise: false  # it comes from counterfactual ratings of other scenes

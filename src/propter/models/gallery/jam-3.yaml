@@ -1,5 +1,5 @@
 description: A hungry cat gets into the larder and eats the salmon.
-effect: raids
+effect: eats
 reliability: 0.9
 leak: 0.05
 actions:

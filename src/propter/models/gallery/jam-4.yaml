@@ -1,5 +1,5 @@
 description: The boy watches the cat eat the salmon, and cites his ban to tease his mother.
-effect: raids
+effect: eats
 reliability: 0.9
 leak: 0.05
 actions:

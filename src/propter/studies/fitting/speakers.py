@@ -105,6 +105,7 @@ class SpeakerModel:
         point = [*(parameters[name] for name in self.free), math.log(parameters["lambda"])]
         level = np.flatnonzero(self.stimuli.noises == parameters["noise"])
         update = {
+            "for_models": None,
             "noise": parameters["noise"],
             "optimality": parameters["lambda"],
             "lapse": parameters.get("lapse", self.speaker.lapse),

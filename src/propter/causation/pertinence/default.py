@@ -1,0 +1,102 @@
+"""The default measure of pertinence.
+
+People imagine worlds near the actual one, and share the credit among the causes by how much of the
+surprise at the effect each takes away. A cause gets a little more if it was needed or enough, and
+less if something else could have replaced it, or if it was an omission.
+
+    score = share^0.6 x necessity-sufficiency^0.2 x exp(-0.4 replaceable - 0.15 absence)
+
+`benchmark` fits the stability and the weights, and scores that fit on studies that it did not see.
+"""
+
+from bisect import bisect_left
+
+import numpy as np
+
+from propter._support.arrays import Array
+from propter.causation.pertinence import measures
+from propter.causation.pertinence.possibilities import Possibilities
+from propter.models.compiled import default_state
+
+STABILITY = 0.35
+TERMS = ("share", "necessity_sufficiency", "replaceable", "absence")
+WEIGHTS = (0.6, 0.2, 0.4, 0.15)
+LATE = 0.5  # for what came after the effect was already certain; set, not fitted
+RESTATING = 0.25  # for a variable in between that holds just when the effect does; set too
+RELAY = 0.9  # for one that only passes on its one parent; set too
+_LEAST = 1e-4  # keeps a cause that lowers the effect's chance above a non-cause
+
+
+def scores(worlds: Possibilities) -> Array:
+    """As if each candidate were a cause. One that is not scores 0, which the caller sees to."""
+    weighed, factor = terms(worlds, STABILITY)
+    return np.asarray(factor * np.exp(weighed @ WEIGHTS))
+
+
+def terms(worlds: Possibilities, stability: float) -> tuple[Array, Array]:
+    """Replicate x candidate x `TERMS`, and a factor that takes no weight."""
+    model = worlds.model
+    # What may not have happened is the less worth mentioning.
+    chances = np.array(
+        [1.0 if own.chance is None else own.chance for own in worlds.beliefs.values()]
+    )
+    if model.source and model.source.goal:
+        gain = _gain(worlds, model.source.goal)
+        return np.zeros((*gain.shape, len(TERMS))), gain * chances
+
+    tables = worlds.stable_tables(stability, by_norms=True)
+    exact = worlds.estimates(tables)
+    is_graded = any(len(model.values[index]) > 2 for index in worlds.candidates)
+    graded = worlds.estimates(tables, or_better=True) if is_graded else exact
+    roots = (
+        exact if worlds.roots in ([], worlds.candidates) else worlds.estimates(tables, worlds.roots)
+    )
+    is_needed = np.array([bool(worlds.stopping.get(i, True)) for i in worlds.candidates], float)
+    is_absence = [
+        belief.state == default_state(model.names[index], model.values[index], model.specs[index])
+        for index, belief in worlds.beliefs.items()
+    ]
+    with np.errstate(all="ignore"):
+        own = measures.lift(exact)
+        whole = np.nansum(measures.lift(roots), axis=1, keepdims=True)
+        columns = np.broadcast_arrays(
+            np.log(np.where(own > 0, own / np.maximum(own, whole), 0) + _LEAST),
+            np.log(measures.necessity_sufficiency(graded, is_needed) + _LEAST),
+            is_needed * (measures.necessity(graded) - 1),
+            -np.array(is_absence, float),
+        )
+    is_between = np.array([index not in worlds.priors for index in worlds.candidates])
+    restates = (graded.given_cause[0, 1] == 0) & (graded.given_no_cause[0, 0] == 0) & is_between
+    factor = chances * np.where(_is_late(worlds), LATE, 1.0) * np.where(restates, RESTATING, 1.0)
+    is_relay = [len(model.parents[index]) == 1 for index in worlds.candidates]
+    factor = np.tile(factor * np.where(is_relay, RELAY, 1.0), (len(own), 1))
+    return np.nan_to_num(np.stack(columns, axis=-1)), worlds.where_explanatory(factor, exact)
+
+
+def _gain(worlds: Possibilities, goal: str) -> Array:
+    """How much nearer to the listener's goal it would bring them to set each variable.
+
+    That is Kirfel et al.'s (2024) best point of intervention, with nothing fitted.
+    """
+    p = worlds.estimates(worlds.stable_tables(0))
+    room = p.no_cause if goal == "repeat" else p.cause
+    gain = np.maximum(room * measures.raise_in_probability(p), 0)
+    return worlds.where_explanatory(gain + _LEAST, p)
+
+
+def _is_late(worlds: Possibilities) -> list[bool]:
+    """By candidate: the roots of an earlier `time` had already made the effect certain."""
+    stated = {index: worlds.model.specs[index].time for index in worlds.roots}
+    times = {index: time for index, time in stated.items() if time is not None}
+
+    def is_settled_before(moment: float) -> bool:
+        earlier = (index for index, time in times.items() if time < moment)
+        known = {i: np.eye(len(worlds.priors[i]))[worlds.state_of(i)] for i in earlier}
+        if not known:
+            return False
+        tables = worlds.tables_under(known)
+        return not (tables.is_sampled or tables.joint[worlds.roots[0]][0, 1].any())
+
+    moments = sorted(set(times.values()))
+    late = moments[bisect_left(moments, True, key=is_settled_before) :]
+    return [times.get(index) in late for index in worlds.candidates]
