@@ -23,6 +23,7 @@ def test_examples(page, cli, tmp_path, monkeypatch):
     names = {}
     for language, title, body in BLOCK.findall(page.read_text()):
         if named := title or "".join(re.findall(r"\A# (\S+\.\w+)\n", body)):
+            Path(named).parent.mkdir(exist_ok=True)
             Path(named).write_text(body)
         elif language == "console":
             for entry in re.split(r"^\$ propter ", body, flags=re.MULTILINE)[1:]:
