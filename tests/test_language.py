@@ -81,7 +81,7 @@ def test_recursion_equals_the_definition_written_out(rule):
     [
         ("launch", ["A caused B to go through the exit."]),
         ("prevention", ["A prevented B from going through the exit."]),
-        ("near-miss", ["A affected how B failed to go through the exit."]),
+        ("near-miss", ["A struck B, but that did not decide whether B went through the exit."]),
         (
             "clearing",
             [

@@ -125,7 +125,10 @@ def test_every_number_equals_enumeration(tmp_path, block):
                 assert name in listed.responsibility and name not in listed.undecided, seed
             else:
                 assert name in listed.undecided and cause["word"] is None, seed
-            assert (cause["word"] == "no_difference") == (cause["is_cause"] is False), seed
+            if cause["is_cause"] is False:
+                assert cause["word"] == "no_difference", seed
+            elif cause["word"] == "no_difference":
+                assert expected < 1e-12 and "on its own" in cause["sentence"], seed
             assert propter.check(model, name).is_part == cause["is_cause"], seed
             verdicts.append(cause["is_cause"])
 

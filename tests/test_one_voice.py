@@ -16,7 +16,9 @@ TWINS = ["launch", "chain", "preemption", "overdetermination", "double-preventio
 @pytest.mark.parametrize("name", TWINS)
 def test_a_scene_and_its_twin_agree(name):
     scene, twin = (propter.explain(each)[0].causes for each in (name, f"{name}-twin"))
-    assert (scene[0].candidate, scene[0].word) == (twin[0].candidate, twin[0].word)
+    assert scene[0].candidate == twin[0].candidate
+    # People are split over that clip, while in a story each sufficient cause "caused".
+    assert twin[0].word == ("caused" if name == "overdetermination" else scene[0].word)
 
 
 def double_prevention(preventer=0.5):

@@ -57,7 +57,7 @@ class Vocabulary:
         else:
             allowed[:] = role == "needed" or value("sufficient", 0) == 1
             allowed[self.shaping] = role != "needed" or len(chances) == 2
-            is_spare = not (role == "needed" or value("but_for", 0) or value("how", 0))
+            is_spare = not any(value(kind, 0) for kind in ("whether", "but_for", "how"))
             allowed[self.idle] = is_spare and value("prominence", 1) < DECISIVE
         kept = chances * allowed
         return np.asarray(kept / kept.sum() if kept.any() else allowed / allowed.sum())

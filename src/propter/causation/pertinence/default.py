@@ -60,8 +60,8 @@ def terms(worlds: Possibilities, stability: float) -> tuple[Array, Array]:
         own = measures.lift(exact)
         whole = np.nansum(measures.lift(roots), axis=1, keepdims=True)
         columns = np.broadcast_arrays(
-            np.log(np.where(own > 0, own / np.maximum(own, whole), 0) + _LEAST),
-            np.log(measures.necessity_sufficiency(graded, is_needed) + _LEAST),
+            _log(np.where(own > 0, own / np.maximum(own, whole), 0)),
+            _log(measures.necessity_sufficiency(graded, is_needed)),
             is_needed * (measures.necessity(graded) - 1),
             -np.array(is_absence, float),
         )
@@ -71,6 +71,10 @@ def terms(worlds: Possibilities, stability: float) -> tuple[Array, Array]:
     is_relay = [len(model.parents[index]) == 1 for index in worlds.candidates]
     factor = np.tile(factor * np.where(is_relay, RELAY, 1.0), (len(own), 1))
     return np.nan_to_num(np.stack(columns, axis=-1)), worlds.where_explanatory(factor, exact)
+
+
+def _log(share: Array) -> Array:
+    return np.asarray(np.log((share + _LEAST) / (1 + _LEAST)))
 
 
 def _gain(worlds: Possibilities, goal: str) -> Array:

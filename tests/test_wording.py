@@ -1,0 +1,124 @@
+"""The word follows pertinence, misses are worded as misses, and ties are steady."""
+
+import csv
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import propter
+
+CASES = Path(__file__).parent / "cases"
+EVERYDAY = {scene.name[:2]: scene for scene in propter.load_scenes(CASES / "scenes/everyday.yaml")}
+
+
+def sentences(world, **options):
+    return {each.candidate: each.sentence for each in propter.explain(world, **options)[0].causes}
+
+
+@pytest.mark.parametrize(
+    ("model", "candidate", "wording"),
+    [
+        ("oxygen", "match", "which caused"),
+        ("oxygen", "oxygen", "which made it possible"),
+        ("gardener", "gardener", "which caused"),
+        ("gardener", "queen", "which allowed"),
+        ("double-prevention-twin", "A", "which allowed"),
+        ("vote", "ann", "which contributed"),
+        (CASES / "models/wipe.yaml", "wipe", "which caused"),
+        (CASES / "models/wipe.yaml", "access", "which made it possible"),
+    ],
+)
+def test_the_word_fits_the_kind_of_cause(model, candidate, wording):
+    assert wording in sentences(model)[candidate]
+
+
+@pytest.mark.parametrize("wanted", [None, False, True])
+def test_only_a_wanted_outcome_is_enabled(wanted):
+    roots = {"shot": {"value": 1, "prior": 0.1}, "pass": {"value": 1, "prior": 0.9}}
+    model = {"effect": "e", "wanted": wanted, "variables": roots | {"e": "shot and `pass`"}}
+    assert ("enabled" in sentences(model)["pass"]) == bool(wanted)
+
+
+def test_equals_get_the_same_word():
+    (answer,) = propter.explain(CASES / "models/failed-vote.yaml")
+    assert {each.word for each in answer.causes if each.is_cause} == {"affected"}
+    assert answer.document()["tied"] == ("cy", "di", "ed")
+
+
+def test_the_near_agent_broke_it_and_the_far_one_caused_it_to_break():
+    variables = {
+        "andy": {"value": 1, "label": "Andy hit Suzy", "agent": "Andy"},
+        "suzy": {"equation": "andy", "label": "Suzy fell into the fence", "agent": "Suzy"},
+        "broken": "suzy",
+    }
+    outcome = {"verb": "break", "patient": "the fence"}
+    model = {"effect": "broken", "outcome": outcome, "variables": variables}
+    (answer,) = propter.explain(model)
+    assert (answer.lexical, answer.periphrastic) == ("suzy", "andy")
+    assert sentences(model) == {
+        "andy": "Andy hit Suzy, which caused the fence to break.",
+        "suzy": "Suzy broke the fence.",
+    }
+
+
+def test_a_users_variant_is_used_where_it_holds(write):
+    variant = "{when: not direct, says: '{cause} set {target} off'}"
+    lexicon = write("own.yaml", f"extends: default\nwords:\n  caused:\n    variants: [{variant}]\n")
+    assert sentences("chain", speaker=lexicon)["A"] == "A set B off."
+    assert sentences("launch", speaker=lexicon)["A"].startswith("A caused")
+
+
+@pytest.mark.parametrize(
+    ("scene", "verb"),
+    [("02", "prevented"), ("04", "prevented"), ("05", "prevented"), ("16", "helped prevent")],
+)
+def test_a_block_prevented_it_in_the_sentence_and_the_table(scene, verb):
+    result = propter.explain(EVERYDAY[scene])
+    assert f" {verb} " in result[0].sentence
+    assert result.rows()[0]["verb"] == verb
+
+
+def test_no_answer_turns_on_the_seed():
+    def said(seed):
+        answers = propter.explain(list(EVERYDAY.values()), seed=seed, samples=100)
+        return [[cause.sentence for cause in answer.causes] for answer in answers]
+
+    assert said(0) == said(1) == said(2)
+
+
+def test_a_near_tie_is_said():
+    (answer,) = propter.explain("overdetermination")
+    assert "People would be split between 'enabled' and 'affected'." in str(answer)
+
+
+def causal_ratings(data, experiment):
+    with (data / "csm-2021/human_means.csv").open() as file:
+        return {
+            (int(row["trial"]) - 1, row["ball"]): float(row["mean"])
+            for row in csv.DictReader(file)
+            if (row["experiment"], row["question"], row["condition"])
+            == (experiment, "causal", "all")
+        }
+
+
+@pytest.mark.parametrize("experiment", ["2ball", "teleport"])
+def test_words_follow_ratings_from_prevented_to_caused(data, experiment):
+    people = causal_ratings(data, experiment)
+    answers = propter.explain(data / f"csm-2021/{experiment}_trials.json")
+    signed = []
+    for trial, ball in people:
+        (cause,) = (each for each in answers[trial].causes if each.candidate == ball)
+        sign = 1 if answers[trial].answer.outcome.happened else -1
+        signed.append(sign * (cause.words["caused"] + cause.words["enabled"]))
+        assert cause.verb == "prevented" or people[trial, ball] > -40
+    assert np.corrcoef(signed, list(people.values()))[0, 1] > 0.965
+
+
+def test_the_ball_that_people_hold_responsible_comes_first(data):
+    people = causal_ratings(data, "3ball")
+    leads = []
+    for trial, answer in enumerate(propter.explain(data / "csm-2021/3ball_trials.json")):
+        first, second = (c.candidate for c in answer.causes if (trial, c.candidate) in people)
+        leads.append(people[trial, first] - people[trial, second])
+    assert (sum(lead >= 10 for lead in leads), sum(lead <= -10 for lead in leads)) == (22, 1)
