@@ -113,11 +113,10 @@ def test_every_number_and_claim_equals_brute_force(block):
             assert cause.aspects.how == (name in parts and produces(model, name)), seed
             assert cause.aspects.sufficient == (name in parts and is_enough(model, name)), seed
             assert {finding.basis for finding in cause.findings.values()} == {"exact"}
-            assert ("made no difference to" in cause.sentence) == (name not in parts), seed
             if name not in parts:
-                assert cause.word == "no_difference", seed
-            elif cause.word == "no_difference":  # a spare omission, beside a better cause
-                assert "made no difference on its own" in cause.sentence, seed
+                assert cause.word == "no_difference" and "no difference" in cause.sentence, seed
+            elif "no difference" in cause.sentence:  # a spare omission, beside a better cause
+                assert "given the rest, made no difference" in cause.sentence, seed
                 assert not stopping(model, name) and cause is not answer.causes[0], seed
             assert cause.word in DECISIVE_WORDS or cause.aspects.whether < 0.5, seed
             assert cause.word == max(cause.words, key=cause.words.get)

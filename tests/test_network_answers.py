@@ -128,7 +128,7 @@ def test_every_number_equals_enumeration(tmp_path, block):
             if cause["is_cause"] is False:
                 assert cause["word"] == "no_difference", seed
             elif cause["word"] == "no_difference":
-                assert expected < 1e-12 and "on its own" in cause["sentence"], seed
+                assert expected < 1e-12 and "given the rest" in cause["sentence"], seed
             assert propter.check(model, name).is_part == cause["is_cause"], seed
             verdicts.append(cause["is_cause"])
 

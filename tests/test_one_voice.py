@@ -54,7 +54,7 @@ def test_only_parts_of_actual_causes_are_said_to_cause(data):
     [
         ("rock_bottle", "Suzy throws, which caused Bottle to shatter."),
         ("loader", "C loads and shoots, which caused D to die."),
-        ("monday_treatment", "Treatment on Monday prevented this outcome: Billy sick."),
+        ("monday_treatment", 'Treatment on Monday prevented the outcome "Billy sick".'),
     ],
 )
 def test_vignettes_read_naturally(data, vignette, sentence):

@@ -186,6 +186,8 @@ class ModelWorld(World):
             return Finding(aspect, float(self._happened))
         if aspect == "wanted":
             return Finding(aspect, float(bool(self.model.source and self.model.source.wanted)))
+        if aspect == "late":
+            return Finding(aspect, float(bool(cause.verdict) and index in self.inquiry.scorer.late))
         if aspect == "unusual":
             return Finding(aspect, 1 - self._normality(index))
         if aspect == "prominence" and cause.verdict:

@@ -57,7 +57,8 @@ class Vocabulary:
         else:
             allowed[:] = role == "needed" or value("sufficient", 0) == 1
             allowed[self.shaping] = role != "needed" or len(chances) == 2
-            is_spare = not any(value(kind, 0) for kind in ("whether", "but_for", "how"))
+            has_acted = value("how", 0) and not value("late", 0)
+            is_spare = not (has_acted or value("whether", 0) or value("but_for", 0))
             allowed[self.idle] = is_spare and value("prominence", 1) < DECISIVE
         kept = chances * allowed
         return np.asarray(kept / kept.sum() if kept.any() else allowed / allowed.sum())

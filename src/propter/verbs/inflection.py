@@ -73,7 +73,8 @@ def inflect(verb: str, tense: Tense) -> str:
     forms = look_up("infl_lu.csv.gz", verb, "verb")
     if forms:
         # A regular verb's participle is left blank, being its past.
-        return (forms[_COLUMNS.index(tense)] or forms[0]).split("/")[0]
+        spellings = (forms[_COLUMNS.index(tense)] or forms[0]).split("/")
+        return "woken" if "woken" in spellings else spellings[0]  # "waked" is listed first
     from lemminflect import getInflection
 
     return str(next(iter(getInflection(verb, tense)), verb))

@@ -9,8 +9,6 @@ less if something else could have replaced it, or if it was an omission.
 `benchmark` fits the stability and the weights, and scores that fit on studies that it did not see.
 """
 
-from bisect import bisect_left
-
 import numpy as np
 
 from propter._support.arrays import Array
@@ -24,6 +22,7 @@ WEIGHTS = (0.6, 0.2, 0.4, 0.15)
 LATE = 0.5  # for what came after the effect was already certain; set, not fitted
 RESTATING = 0.25  # for a variable in between that holds just when the effect does; set too
 RELAY = 0.9  # for one that only passes on its one parent; set too
+BESIDE_A_GOAL = 0.1  # the terms then only part what serves the goal about equally; set too
 _LEAST = 1e-4  # keeps a cause that lowers the effect's chance above a non-cause
 
 
@@ -40,10 +39,6 @@ def terms(worlds: Possibilities, stability: float) -> tuple[Array, Array]:
     chances = np.array(
         [1.0 if own.chance is None else own.chance for own in worlds.beliefs.values()]
     )
-    if model.source and model.source.goal:
-        gain = _gain(worlds, model.source.goal)
-        return np.zeros((*gain.shape, len(TERMS))), gain * chances
-
     tables = worlds.stable_tables(stability, by_norms=True)
     exact = worlds.estimates(tables)
     is_graded = any(len(model.values[index]) > 2 for index in worlds.candidates)
@@ -67,10 +62,14 @@ def terms(worlds: Possibilities, stability: float) -> tuple[Array, Array]:
         )
     is_between = np.array([index not in worlds.priors for index in worlds.candidates])
     restates = (graded.given_cause[0, 1] == 0) & (graded.given_no_cause[0, 0] == 0) & is_between
-    factor = chances * np.where(_is_late(worlds), LATE, 1.0) * np.where(restates, RESTATING, 1.0)
+    is_late = [index in worlds.late for index in worlds.candidates]
+    factor = chances * np.where(is_late, LATE, 1.0) * np.where(restates, RESTATING, 1.0)
     is_relay = [len(model.parents[index]) == 1 for index in worlds.candidates]
     factor = np.tile(factor * np.where(is_relay, RELAY, 1.0), (len(own), 1))
-    return np.nan_to_num(np.stack(columns, axis=-1)), worlds.where_explanatory(factor, exact)
+    weighed = np.nan_to_num(np.stack(columns, axis=-1))
+    if model.source and model.source.goal:
+        return weighed * BESIDE_A_GOAL, _gain(worlds, model.source.goal) * chances
+    return weighed, worlds.where_explanatory(factor, exact)
 
 
 def _log(share: Array) -> Array:
@@ -86,21 +85,3 @@ def _gain(worlds: Possibilities, goal: str) -> Array:
     room = p.no_cause if goal == "repeat" else p.cause
     gain = np.maximum(room * measures.raise_in_probability(p), 0)
     return worlds.where_explanatory(gain + _LEAST, p)
-
-
-def _is_late(worlds: Possibilities) -> list[bool]:
-    """By candidate: the roots of an earlier `time` had already made the effect certain."""
-    stated = {index: worlds.model.specs[index].time for index in worlds.roots}
-    times = {index: time for index, time in stated.items() if time is not None}
-
-    def is_settled_before(moment: float) -> bool:
-        earlier = (index for index, time in times.items() if time < moment)
-        known = {i: np.eye(len(worlds.priors[i]))[worlds.state_of(i)] for i in earlier}
-        if not known:
-            return False
-        tables = worlds.tables_under(known)
-        return not (tables.is_sampled or tables.joint[worlds.roots[0]][0, 1].any())
-
-    moments = sorted(set(times.values()))
-    late = moments[bisect_left(moments, True, key=is_settled_before) :]
-    return [times.get(index) in late for index in worlds.candidates]

@@ -1,5 +1,6 @@
 """The possible worlds of a model, as the measures of pertinence need them. Each is made once."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
@@ -64,6 +65,24 @@ class Possibilities:
     def witnesses(self) -> dict[int, Witness | None]:
         """A cause that each candidate is part of, or None. The undecided are left out."""
         return parts_of_causes(self.model.equations, self.candidates)
+
+    @cached_property
+    def late(self) -> set[int]:
+        """The roots that came when those of an earlier `time` had made the effect certain."""
+        stated = {index: self.model.specs[index].time for index in self.roots}
+        times = {index: time for index, time in stated.items() if time is not None}
+
+        def is_settled_before(moment: float) -> bool:
+            earlier = (index for index, time in times.items() if time < moment)
+            known = {i: np.eye(len(self.priors[i]))[self.state_of(i)] for i in earlier}
+            if not known:
+                return False
+            tables = self.tables_under(known)
+            return not (tables.is_sampled or tables.joint[self.roots[0]][0, 1].any())
+
+        moments = sorted(set(times.values()))
+        too_late = set(moments[bisect_left(moments, True, key=is_settled_before) :])
+        return {index for index, time in times.items() if time in too_late}
 
     def stable_tables(self, stability: float, by_norms: bool = False) -> Tables:
         """Each root stays as it was with that chance, and is otherwise drawn anew."""

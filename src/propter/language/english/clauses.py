@@ -83,7 +83,7 @@ def as_noun(clause: Clause, happened: bool) -> str | None:
     """None where the subject would make a poor possessive.
 
     >>> as_noun(Clause("B", "go in"), True), as_noun(Clause("the motion", "pass"), False)
-    ("B's going in", "the motion's failure to pass")
+    ("B's going in", "the motion's not passing")
     """
     subject = clause.subject
     if clause.predicate == HAPPEN:
@@ -94,11 +94,7 @@ def as_noun(clause: Clause, happened: bool) -> str | None:
         return None
     mark = "'" if subject.endswith("s") and is_plural(subject) else "'s"
     possessive = _POSSESSIVES.get(subject.lower(), subject + mark)
-    if happened:
-        return f"{possessive} {verb_phrase(clause, 'VBG')}"
-    if clause.predicate.startswith("be "):
-        return f"{possessive} not {verb_phrase(clause, 'VBG')}"
-    return f"{possessive} failure to {clause.predicate}"
+    return f"{possessive} {'' if happened else 'not '}{verb_phrase(clause, 'VBG')}"
 
 
 def had(clause: Clause, happened: bool, adverb: str = "") -> str:

@@ -172,6 +172,8 @@ def condition(candidate: Candidate, values: Sequence[State] = ()) -> str:
         subject = within(label) if names_a_quantity(label) else candidate.name
         if len(candidate.contrasts) == 1:
             values = candidate.contrasts
+        if not any(isinstance(value, str) for value in values):
+            values = sorted(values)
         other = listed([str(value) for value in values], "or") if values else "otherwise"
         return f"had {subject} been {other}"
     if is_noun_phrase(label):

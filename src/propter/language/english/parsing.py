@@ -18,6 +18,7 @@ from propter.language.english.word_classes import (
     COORDINATORS,
     DETERMINERS,
     DO,
+    FIRST_NAMES,
     FUNCTION_WORDS,
     HAVE,
     JOINERS,
@@ -137,6 +138,8 @@ def _is_noun_first(word: str) -> bool:
 def _is_subject(words: Sequence[str]) -> bool:
     """A pronoun, or nouns with their modifiers, perhaps joined by prepositions or "and"."""
     lower = [word.lower() for word in words]
+    if len(words) == 1 and words[0] in FIRST_NAMES:
+        return True
     if lower[0] in SUBJECT_PRONOUNS:
         return len(words) == 1
     if lower[0] in OPENERS | JOINERS or is_adverb(lower[0]):
@@ -168,17 +171,21 @@ def _fits_in_a_subject(words: Sequence[str], place: int) -> bool:
         return True
     agrees = is_present(word) or (is_base_verb(word) and is_plural(words[place - 1]))
     may_be_verb = (is_only_a_verb(word) or agrees) and _follows_a_noun(words, place)
+    if words[place - 1].lower() in DETERMINERS and word.endswith("ly") and not ends_phrase:
+        return True  # "the nightly backup"
     return not is_adverb(word) and (not may_be_verb or (ends_phrase and is_noun(word)))
 
 
 def _is_name(subject: Sequence[str]) -> bool:
     last = subject[-1]
-    is_ordinary = is_noun(last) or is_adjective(last)
+    is_ordinary = (is_noun(last) or is_adjective(last)) and last not in FIRST_NAMES
     return last[0].isupper() and (len(subject) > 1 or len(last) == 1 or not is_ordinary)
 
 
 def _is_opening_word(word: str) -> bool:
     """It has its capital for standing first, or names a time: "Best regards", "April showers"."""
+    if word in FIRST_NAMES:
+        return False
     return len(word) > 1 and (is_adjective(word) or word.lower() in TIMES | {"best", "kind"})
 
 
@@ -228,6 +235,8 @@ def _is_main_verb(subject: Sequence[str], verb: str, rest: Sequence[str]) -> boo
         return False
     if after == "by" or PREPOSITIONS.intersection(subject):
         return (share or 0) >= _OFTEN_INTRANSITIVE
+    if not rest and subject[0].lower() == "the" and has_article:
+        return True  # "the rocket launched"
     if share is None or after in PARTICLES - PREPOSITIONS:
         return is_definite or alternates(lemma)
     least = _SOMETIMES_INTRANSITIVE if is_definite else _OFTEN_INTRANSITIVE
@@ -241,7 +250,15 @@ def _ends_the_verb_phrase(words: Sequence[str], place: int, has_auxiliary: bool)
     after = words[place + 1] if place + 1 < len(words) else ""
     if word.lower() in QUANTIFIERS | CLAUSE_OPENERS | COORDINATORS or CONTRACTION.fullmatch(word):
         return True
-    is_helped = before in AUXILIARIES | {"not", "be", "been", "being", "to"} or is_adverb(before)
+    is_helped = before in AUXILIARIES | {
+        "not",
+        "be",
+        "been",
+        "being",
+        "to",
+        "got",
+        "get",
+    } or is_adverb(before)
     if word in AUXILIARIES:
         return not (is_helped and word in ("have", "do", "had"))
     if is_helped or not _follows_a_noun(words, place):
@@ -319,10 +336,6 @@ def is_clause(label: str) -> bool:
     for before, word in pairwise(word.lower() for word in subject):
         if word in SUBJECT_PRONOUNS | {"the", "a", "an"} and before not in FUNCTION_WORDS:
             return False  # a clause of its own, as in "the rock she threw"
-    is_plain = subject[0].lower() == "the" and not PREPOSITIONS.intersection(subject)
-    ends_in_past = place + 1 == len(words) and is_past(words[place])
-    if is_plain and ends_in_past and not _is_noun_first(words[place]):
-        return True  # "the bomber attacked", though whom it attacked is not certain
     return _is_main_verb(subject, words[place], words[place + 1 :])
 
 

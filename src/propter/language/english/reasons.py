@@ -68,7 +68,8 @@ def _of_a_thing(answer: Answer, judgement: Judgement, effect: Effect) -> Iterato
         # Always as how often it comes about, since "not ... in every simulation" reads two ways.
         share = 1 - whether.value if effect.happened else whether.value
         result = effect.would_stay if effect.happened and share > DECISIVE else effect.would_happen
-        yield "whether", f"without {name}, {result} in {_simulations(share)}"
+        backup = _backup(answer, judgement) if not effect.happened and share < DECISIVE else ""
+        yield "whether", f"without {name}, {result} in {_simulations(share)}{backup}"
     else:
         yield "whether", _chancy(judgement.candidate, whether, effect)
     sufficient = judgement.findings["sufficient"]
@@ -84,6 +85,15 @@ def _of_a_thing(answer: Answer, judgement: Judgement, effect: Effect) -> Iterato
         yield "how", f"no unbroken chain of events links {name} to the outcome"
     if not judgement.value("moving") and answer.has_events:
         yield "moving", f"{name} was at rest when it was struck"
+
+
+def _backup(answer: Answer, judgement: Judgement) -> str:
+    """Why a miss did not hang on what prevented it."""
+    sufficient = judgement.findings["sufficient"]
+    if not (answer.is_exhaustive and sufficient.names and sufficient.value >= DECISIVE):
+        return ""
+    others = listed([mention(answer.subject(name)).noun for name in sufficient.names], "or")
+    return f", since {others} could have prevented it too"
 
 
 def _of_a_variable(
@@ -113,11 +123,8 @@ def _of_a_variable(
         yield "cause", "the search for a cause that it is part of was cut short"
     if judgement.value("sufficient") == 1 and judgement.role != "needed" and answer.is_certain:
         others = [each for each in answer.needed_roots if each != candidate.name]
-        yield (
-            "sufficient",
-            "it would have been enough "
-            + ("with only what else was needed" if others else "alone"),
-        )
+        company = "together with what was needed anyway" if others else "alone"
+        yield "sufficient", f"it would have been enough {company}"
     if judgement.matters and candidate.normality is not None and candidate.normality <= _UNUSUAL:
         yield "normality", f"it was unusual, with a prior of {percent(candidate.normality)}"
     elif judgement.matters and not judgement.value("moving") and candidate.normality:
@@ -126,7 +133,7 @@ def _of_a_variable(
             f"it was a standing condition, with a prior of {percent(candidate.normality)}",
         )
     if judgement.matters and candidate.breaks_norm:
-        yield "norm", "it should have been otherwise"
+        yield "norm", "it went against a rule or a duty"
     if judgement.matters and len(findings["chain"].names) > 2:
         yield "chain", chain_text(answer, findings["chain"].names, effect)
 

@@ -199,6 +199,8 @@ def _standing(named: Judgement, main: Judgement) -> str:
         usual = named.candidate.normality or _UNSTATED_PRIOR
         is_rarer = (main.candidate.normality or usual) < usual
         because = ", which was less to be expected" if is_rarer else ""
+        if named.value("late") and not main.value("late"):
+            because = ", which came in time"
         scores = f"pertinence {theirs:.3g} against {ours:.3g}"
         return f"{lead} it is outranked by {best}{because} ({scores})"
     if is_thing and named.value("how") < DECISIVE <= main.value("how"):

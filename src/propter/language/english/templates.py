@@ -74,7 +74,9 @@ def fill(template: str, cause: Mention, effect: Effect, as_it_was: bool = False)
             )
         names_it = name == "target" or (name == "outcome" and effect.happened)
         if names_it and effect.quoted and slot.end() == len(template):
-            return f"this outcome: {effect.quoted}"
+            # After a colon, what did not happen would read as if it had.
+            is_so = effect.happened
+            return f"this outcome: {effect.quoted}" if is_so else f'the outcome "{effect.quoted}"'
         text = effect.noun if name == "outcome" and as_it_was else _EFFECT_SLOTS[name](effect)
         return text if slot.start() else clauses.capitalised(text)
 

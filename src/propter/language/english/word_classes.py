@@ -46,6 +46,13 @@ TIMES = _words(
     "january february march april may june july august september october november december "
     "monday tuesday wednesday thursday friday saturday sunday"
 )
+# First names that are ordinary words too. With a capital, they are taken as names.
+FIRST_NAMES = _words(
+    "Amber Ben Bill Billy Bob Bobby Carol Chuck Cliff Daisy Dawn Don Drew Earl Eve Frank Grace Guy "
+    "Harry Hazel Heather Holly Iris Ivy Jack Jay Jean Jenny Jimmy John Josh Joy Ken Lee Lily Mark "
+    "Martin Matt Max Mike Nick Olive Pat Penny Peter Ray Rick Rob Robin Rose Ruby Sally Sandy Sue "
+    "Terry Tom Tommy Victor Violet"
+)
 FUNCTION_WORDS = (
     DETERMINERS
     | NUMBERS

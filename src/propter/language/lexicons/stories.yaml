@@ -5,10 +5,14 @@ parameters:
   omega: {value: 0.6}   # how true "caused" can be with no unbroken chain of events
 let:
   a_cause: null
-  spare: not whether and not how and prominence < 0.5  # an outranked omission that nothing hung on
+  # Outranked, with nothing hanging on it, and either an omission or too late.
+  spare: not whether and (not how or late) and prominence < 0.5
 words:
   caused:
     means: decisive and not spare and (how or omega) and (prominence or unusual)
+    variants:
+    - when: whether < 0.5 and sufficient and not happened
+      says_if_not: "{cause} was enough to prevent {target} from {doing}"
   enabled:
     means: decisive and not spare and theta
     says: "{cause} made it possible for {target} to {do}"
@@ -27,4 +31,5 @@ words:
   no_difference:
     means: spare
     variants:
-    - {when: prominence > 0, says: "{cause} made no difference on its own to {outcome}"}
+    - {when: late, says: "{cause} came too late to make a difference to {outcome}"}
+    - {when: prominence > 0, says: "{cause}, given the rest, made no difference to {outcome}"}
