@@ -111,6 +111,7 @@ def main():
                 show(f"`{name}`, {count:,} variables", name, path, repeats=1)
         path.write_text(json.dumps(chain(8000)))
         show("`check`, a chain of 8,000", "check", path, "n0")
+        show("`benchmark`", "benchmark")
     tree_causes()
     checks()
     print("| Network | Ancestors | pgmpy | propter | Ratio | Largest gap | Whole command |")

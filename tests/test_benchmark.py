@@ -15,7 +15,7 @@ def result():
 def test_the_headline_figures(result):
     default = result["default"]
     assert len(default.sources) == 13 and result.measures[0] is default
-    assert (round(default.mean, 3), round(default.held_out_mean, 3)) == (0.765, 0.747)
+    assert (round(default.mean, 3), round(default.held_out_mean, 3)) == (0.764, 0.746)
     assert default.sets["morris2019_and"] >= 0.84 and default.sources["morris"] >= 0.70
     words = {
         own.set: (own.agreed, own.held_out, own.items)
@@ -93,7 +93,9 @@ def test_sets_of_one_source_count_once(tmp_path):
 
 
 def test_a_theory_from_a_file(cli, write, tmp_path):
-    file = write("mine.py", "def rare(model):\n    return {'a': -model.variables['a'].prior}\n")
+    file = write(
+        "mine.py", "def rare(model):\n    print(1)\n    return {'a': -model.variables['a'].prior}\n"
+    )
     folder = study(tmp_path / "mine", [-prior for prior in PRIORS])
     outcome = cli(
         "benchmark", "--study", folder, "--no-bundled", "--theory", f"{file}:rare", "--json"
@@ -122,10 +124,59 @@ def test_a_faulty_study_is_refused(tmp_path, rows, message):
     ("options", "message"),
     [
         ({"theory": lambda model: {"z": 1}}, "lacks"),
-        ({"theory": lambda model: {"a": "high"}}, "A score is a number"),
+        ({"theory": lambda model: {"a": "high"}}, "A score is a finite number"),
+        ({"theory": lambda model: {"a": np.nan}}, "A score is a finite number"),
+        ({"theory": lambda model: 1 / 0}, "failed on m0: ZeroDivisionError"),
         ({"theory": rarity, "grid": {"power": [1]}}, "no theory takes"),
     ],
 )
 def test_a_faulty_theory_is_refused(tmp_path, options, message):
     with pytest.raises(propter.InputError, match=message):
         own(study(tmp_path / "mine", [1, 2, 3, 4]), **options)
+
+
+def test_theories_share_neither_a_model_nor_a_name_and_their_scale_is_nothing(tmp_path):
+    theories = [
+        lambda model: model.variables.clear() or {},
+        lambda model: rarity(model, 1e-14),
+        lambda model: rarity(model, 1e200),
+    ]
+    found = own(study(tmp_path / "mine", [9, 7, 4, 1]), measure=[], theory=theories).measures
+    assert [each.mean for each in found] == pytest.approx([1, 1, 0])
+    assert len({each.name for each in found}) == 3
+
+
+def test_no_study_is_lost_or_merged_by_its_name(tmp_path):
+    with pytest.raises(propter.InputError, match="have one name"):
+        own([study(tmp_path / lab / "exp1", PRIORS) for lab in "xy"])
+    with pytest.raises(propter.InputError, match="bundled source"):
+        propter.benchmark(study=study(tmp_path / "morris", PRIORS))
+
+
+def test_a_folder_that_is_not_listed_still_counts(tmp_path):
+    for name in ("one", "two"):
+        study(tmp_path / name, PRIORS)
+    (tmp_path / "sets.csv").write_text("set,kind\none,verdict\n")
+    assert own(tmp_path).own_sets == {
+        "one": "4 rows of rating, as kind verdict",
+        "two": "4 rows of rating, as kind rating",
+    }
+
+
+@pytest.mark.parametrize(
+    ("sets", "ratings", "message"),
+    [
+        ("set\nmien", "rating\nm0,a,1", "Did you mean 'mine'"),
+        ("set,ceiling\nmine,85", "rating\nm0,a,1", "ceiling is 85"),
+        ("set,kind\nmine,words", "rating\nm0,a,1", "needs some of"),
+        ("set,kind\nmine,verdict", "rating\nm0,a,80", "from 0 to 1"),
+        ("set\nmine", "caused,enabled\nm0,a,80,20", "from 0 to 1"),
+        ("set\nmine", "caused,enabeld\nm0,a,0.8,0.2", "Did you mean 'enabled'"),
+    ],
+)
+def test_a_mistake_in_a_table_is_named(tmp_path, sets, ratings, message):
+    folder = study(tmp_path / "mine", PRIORS)
+    (folder / "ratings.csv").write_text(f"question,candidate,{ratings}")
+    (tmp_path / "sets.csv").write_text(sets)
+    with pytest.raises(propter.InputError, match=message):
+        own(folder)

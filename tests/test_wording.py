@@ -40,6 +40,48 @@ def test_only_a_wanted_outcome_is_enabled(wanted):
     assert ("enabled" in sentences(model)["pass"]) == bool(wanted)
 
 
+def test_what_came_too_late_did_not_cause_it():
+    roots = {name: {"value": 1, "prior": 0.05, "time": time} for time, name in enumerate("ab")}
+    model = {"effect": "e", "variables": roots | {"e": "a or b"}}
+    assert sentences(model)["b"] == "b = 1 came too late to make a difference to e = 1."
+    assert "which came in time" in propter.explain(model, candidate="b")[0].why_not
+
+
+def test_a_precaution_that_was_not_needed_was_only_enough():
+    variables = {
+        "exposed": {"value": 0, "prior": 0.1, "label": "Tom was exposed"},
+        "jab": {"value": 1, "label": "Tom got vaccinated"},
+        "sick": {"equation": "exposed and not jab", "label": "Tom caught measles"},
+    }
+    said = sentences({"effect": "not sick", "variables": variables})["jab"]
+    assert said == "Tom got vaccinated, which was enough to prevent Tom from catching measles."
+
+
+@pytest.mark.parametrize(
+    ("label", "supposed"),
+    [
+        ("Sue called the police", "Had Sue not called the police,"),
+        ("Bob voted yes", "Had Bob not voted yes,"),
+        ("the rocket launched", "Had the rocket not launched,"),
+        ("the nightly backup ran", "Had the nightly backup not run,"),
+        ("the noise woke me", "Had the noise not woken me,"),
+    ],
+)
+def test_everyday_clauses_are_inflected(label, supposed):
+    model = {"effect": "e", "variables": {"a": {"value": 1, "label": label}, "e": "a"}}
+    assert supposed in str(propter.explain(model))
+
+
+def test_a_miss_that_had_a_backup_names_it():
+    assert "since the barrel could have prevented it too" in str(propter.explain(EVERYDAY["04"]))
+
+
+def test_a_goal_does_not_make_a_background_condition_as_good_an_answer():
+    roots = {"match": {"value": 1, "prior": 0.05}, "air": {"value": 1, "prior": 1}}
+    model = {"effect": "e", "goal": "prevent", "variables": roots | {"e": "match and air"}}
+    assert [each.word for each in propter.explain(model)[0].causes] == ["caused", "enabled"]
+
+
 def test_equals_get_the_same_word():
     (answer,) = propter.explain(CASES / "models/failed-vote.yaml")
     assert {each.word for each in answer.causes if each.is_cause} == {"affected"}

@@ -1,5 +1,7 @@
 import runpy
+import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -53,16 +55,20 @@ def benchmark(
 ) -> None:
     """Score every measure and speaker, and your own theories, against people's judgments."""
     speakers: dict[str, Any] = {"speaker": speaker} if speaker else {}
-    output.deliver(
-        lambda: propter.benchmark(
-            study=study,
-            bundled=bundled,
-            measure=measure or "all",
-            theory=list(map(_function, theory)),
-            grid={name: _values(name, text) for name, text in as_pairs("`grid=`", grid).items()},
-            design_keys=design_keys,
-            workers=workers,
-            **speakers,
-        ),
-        PLOTTED_FORMATS,
-    )
+
+    def work() -> Any:
+        with redirect_stdout(sys.stderr):  # what a theory prints is no part of the result
+            return propter.benchmark(
+                study=study,
+                bundled=bundled,
+                measure=measure or "all",
+                theory=list(map(_function, theory)),
+                grid={
+                    name: _values(name, text) for name, text in as_pairs("`grid=`", grid).items()
+                },
+                design_keys=design_keys,
+                workers=workers,
+                **speakers,
+            )
+
+    output.deliver(work, PLOTTED_FORMATS)

@@ -4,6 +4,7 @@ import inspect
 import itertools
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from os import PathLike
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from propter._support.workers import Workers, local_processes, run_jobs
 from propter.causation.rank import chosen_measures
 from propter.explanation.speakers import ready_speaker, speaker_for
 from propter.language.speaker import Speaker
+from propter.studies.benchmarking.listings import Listing, listings
 from propter.studies.benchmarking.predictions import (
     Scored,
     Setting,
@@ -24,7 +26,7 @@ from propter.studies.benchmarking.predictions import (
     settings_of,
 )
 from propter.studies.benchmarking.result import Benchmark, Standing, WordScore
-from propter.studies.benchmarking.sets import BUNDLED, Listing, listings, read_set
+from propter.studies.benchmarking.sets import read_set
 from propter.studies.benchmarking.words import (
     Agreement,
     has_words,
@@ -50,6 +52,12 @@ class _Job(NamedTuple):
     speakers: Sequence[Speaker]
 
 
+class _SetScores(NamedTuple):
+    measures: dict[str, Scored] | None
+    speakers: list[Agreement]
+    reading: str
+
+
 @checked
 def benchmark(
     *,
@@ -58,7 +66,7 @@ def benchmark(
     measure: str | Iterable[str] = "all",
     speaker: Sequence[Location | Speaker] = SPEAKERS,
     theory: Callable[..., Any] | Sequence[Callable[..., Any]] = (),
-    grid: Mapping[str, Iterable[float]] | None = None,
+    grid: Mapping[str, Any] | None = None,
     design_keys: bool = True,
     workers: Workers = None,
 ) -> Benchmark:
@@ -91,8 +99,8 @@ def benchmark(
     >>> round(benchmark(measure="effect-size", speaker=[])["effect-size"].sources["morris"], 2)
     0.67
     """
-    folders = study if isinstance(study, list | tuple) else [study]
-    found = listings([*([BUNDLED] if bundled else []), *folders])
+    folders = [study] if isinstance(study, str | PathLike) else study
+    found = listings(folders, bundled)
     if not found:
         raise InputError("There is no study to score. Name a folder with `study=`.")
     theories = _theories(theory if isinstance(theory, Sequence) else [theory], grid or {})
@@ -105,11 +113,14 @@ def benchmark(
     ]
     done = run_jobs(_score_set, jobs, workers, "Scoring studies", len(jobs), local_processes)
     results = dict(zip((job.listing.name for job in jobs), done, strict=True))
-    rated = [each for each in found if results[each.name][0] is not None]
+    rated = [each for each in found if results[each.name].measures is not None]
 
     standings = [
         _standing(
-            name, rated, [(results[own.name][0] or {})[name] for own in rated], settings_of(name)
+            name,
+            rated,
+            [(results[own.name].measures or {})[name] for own in rated],
+            settings_of(name),
         )
         for name in measures
     ]
@@ -127,7 +138,9 @@ def benchmark(
     parameters: Setting = {}
     for place, voice in enumerate(speakers):
         agreements = {
-            each.name: results[each.name][1][place] for each in found if results[each.name][1]
+            each.name: results[each.name].speakers[place]
+            for each in found
+            if results[each.name].speakers
         }
         scores, best = _word_scores(voice, agreements)
         words += scores
@@ -139,6 +152,7 @@ def benchmark(
         tuple(words),
         {each.name: each.source for each in found},
         parameters,
+        {each.name: results[each.name].reading for each in found if not each.is_bundled},
     )
 
 
@@ -146,30 +160,42 @@ def _size(listing: Listing) -> int:
     return sum(path.stat().st_size for path in listing.folder.glob("models.*"))
 
 
-def _score_set(job: _Job) -> tuple[dict[str, Scored] | None, list[Agreement]]:
+def _score_set(job: _Job) -> _SetScores:
     judgments = read_set(job.listing, job.design_keys)
-    rated = None if judgments.kind == "words" else score_measures(judgments, job.measures)
-    return rated, score_speakers(judgments, job.speakers) if has_words(judgments) else []
+    return _SetScores(
+        None if judgments.kind == "words" else score_measures(judgments, job.measures),
+        score_speakers(judgments, job.speakers) if has_words(judgments) else [],
+        f"{len(judgments.items):,} rows of {', '.join(judgments.people)}, as kind {judgments.kind}",
+    )
 
 
 def _theories(
-    functions: Iterable[Callable[..., Any]], grid: Mapping[str, Iterable[float]]
+    functions: Iterable[Callable[..., Any]], grid: Mapping[str, Any]
 ) -> list[tuple[str, Callable[..., Any], list[Setting]]]:
     """Each with its name, and every setting of the grid's parameters that it takes."""
-    theories = []
+    theories: list[tuple[str, Callable[..., Any], list[Setting]]] = []
     used = set[str]()
+    taken = {*chosen_measures("all"), "published fits", "ceiling"}
     for function in functions:
         names = [name for name in grid if name in inspect.signature(function).parameters]
-        values = [list(grid[name]) for name in names]
+        values = [_values(grid[name]) for name in names]
         if not 0 < math.prod(map(len, values)) <= _MOST_SETTINGS:
             raise InputError(f"`grid=` should give from 1 to {_MOST_SETTINGS:,} settings in all.")
         points = itertools.product(*values) if names else ()
         settings = [dict(zip(names, point, strict=True)) for point in points]
-        theories.append((getattr(function, "__name__", "theory"), function, settings))
+        title = getattr(function, "__name__", "theory")
+        if title in taken:
+            title = f"{title} (theory {len(theories) + 1})"
+        taken.add(title)
+        theories.append((title, function, settings))
         used.update(names)
     for name in grid.keys() - used:
         raise InputError(f"`grid=` names {name!r}, which no theory takes. Add it, or remove it.")
     return theories
+
+
+def _values(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def _by_source(sets: Sequence[Listing], values: Sequence[Any]) -> dict[str, Any]:

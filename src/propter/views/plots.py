@@ -266,6 +266,8 @@ def verbs_along_scale(result: Any) -> Picture:
 
 
 def across_studies(result: Benchmark) -> Picture:
+    if not result.ceiling.sources:
+        raise InputError("The plot shows ratings, and these studies have none. Write a table.")
     shown = (result.ceiling, result.published, *result.measures)
     label = "r with people: each source (dots), their mean (bar), held out (diamond)"
     figure, axes = _listing([each.name for each in shown], label, len(shown))

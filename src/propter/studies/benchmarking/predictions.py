@@ -1,6 +1,8 @@
 """What each measure, with each setting of its parameters, predicts for one set of judgments."""
 
 import itertools
+import math
+import traceback
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -15,7 +17,7 @@ from propter.models.interface import CausalModel
 from propter.studies.benchmarking.sets import Judgments
 
 Theory = Callable[..., Mapping[str, float]]
-Setting = dict[str, float]
+Setting = dict[str, Any]
 
 _STABILITIES = (0.2, 0.35, 0.5)
 _WEIGHTS = ((0.4, 0.6, 0.8), (0, 0.1, 0.2, 0.4), (0, 0.2, 0.4, 0.6), (0, 0.075, 0.15, 0.3))
@@ -79,6 +81,8 @@ def _correlations(
             if index is not None and (name, index) in scores:
                 predicted[row] += weight * np.clip(scores[name, index], low, high)
     predicted = np.nan_to_num(predicted)
+    largest = np.abs(predicted).max(axis=0)
+    predicted /= np.where(largest > 0, largest, 1)
     if judgments.kind == "choice":
         _, question = np.unique([item.question for item in judgments.items], return_inverse=True)
         predicted = np.maximum(predicted, 0)
@@ -124,11 +128,22 @@ def score_theory(
 
 
 def _answer(name: str, theory: Theory, model: CausalModel, setting: Setting) -> dict[str, Any]:
-    answer = as_mapping(f"For {model.name}, the answer of {name}", theory(model.source, **setting))
+    assert model.source is not None
+    try:
+        given = theory(model.source.model_copy(deep=True), **setting)  # it may change its copy
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        place = "" if frame.filename == __file__ else f" ({frame.filename}, line {frame.lineno})"
+        case = f"{model.name} with {setting}" if setting else model.name
+        raise InputError(f"{name} failed on {case}: {error!r}{place}") from error
+    answer = as_mapping(f"For {model.name}, the answer of {name}", given)
     for candidate, score in answer.items():
         if candidate not in model.index:
             hint = suggest(str(candidate), model.names)
             raise InputError(f"{name} scores {candidate!r}, which {model.name} lacks. {hint}")
-        if not isinstance(score, int | float):
-            raise InputError(f"{name} gives {candidate} {quoted(score)}. A score is a number.")
+        if not (isinstance(score, int | float) and math.isfinite(score)):
+            raise InputError(
+                f"For {model.name}, {name} gives {candidate} {quoted(score)}. "
+                "A score is a finite number; leave the variable out to give it 0."
+            )
     return answer

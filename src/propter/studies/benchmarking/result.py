@@ -23,7 +23,7 @@ class Standing:
     sources: dict[str, float]
     held_out: dict[str, float] = field(default_factory=dict)
     variants: int = 0
-    parameters: dict[str, float] = field(default_factory=dict)
+    parameters: dict[str, Any] = field(default_factory=dict)
 
     @property
     def mean(self) -> float:
@@ -57,6 +57,7 @@ class Benchmark(Result):
     words: tuple[WordScore, ...]
     source_of: dict[str, str]
     speaker_parameters: dict[str, float]
+    own_sets: dict[str, str]  # how each of the user's sets was read
 
     def __getitem__(self, name: str) -> Standing:
         return {each.name: each for each in self.measures}[name]
@@ -91,17 +92,20 @@ class Benchmark(Result):
             "ceiling": self.ceiling.sets,
             "words": list(map(vars, self.words)),
             "speaker_parameters": self.speaker_parameters,
+            "own_sets": self.own_sets,
         }
 
     def __str__(self) -> str:
-        return "\n\n".join(filter(None, [self._measures_text(), self._words_text()]))
+        read = "\n".join(f"Read {name}: {text}." for name, text in self.own_sets.items())
+        return "\n\n".join(filter(None, [self._measures_text(), self._words_text(), read]))
 
     def _measures_text(self) -> str:
         sources = list(self.ceiling.sources)
-        short = [name[:_HEADING_LETTERS] for name in sources]
-        headings = dict(
-            zip(sources, short if len(set(short)) == len(short) else sources, strict=True)
-        )
+        own = {self.source_of[name] for name in self.own_sets}
+        headings = {name: name if name in own else name[:_HEADING_LETTERS] for name in sources}
+        for name in own:
+            if [*headings.values(), "measure", "mean", "held out"].count(name) > 1:
+                headings[name] = f"{name} (yours)"
         rows = [
             {"measure": each.name, "mean": each.mean, "held out": each.held_out_mean}
             | {headings[source]: _two_places(r) for source, r in each.sources.items()}
@@ -109,13 +113,14 @@ class Benchmark(Result):
         ]
         lines = [
             format_rows(rows),
-            "Pearson's r with people's means. Each published model was fitted to its own study.",
+            "Pearson's r with people's means. The last two rows average the sources that have one,",
+            "and each published model was fitted to its own study.",
         ]
         for each in self.measures:
             if each.variants:
-                best = ", ".join(f"{name} {value:g}" for name, value in each.parameters.items())
+                best = ", ".join(f"{name} {value}" for name, value in each.parameters.items())
                 lines.append(
-                    f"{each.name}, of {each.variants:,} settings, does best on all at {best}."
+                    f"Of {each.variants:,} settings of {each.name}, the best in sample is {best}."
                 )
         return "\n".join(lines) if sources and self.measures else ""
 

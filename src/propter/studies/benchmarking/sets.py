@@ -1,42 +1,28 @@
 """A set of judgments: a folder of models, and of people's mean answers about them."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from propter._io.documents.entries import open_source
 from propter._io.documents.tree import field_name
-from propter._io.files import Location
-from propter._io.tables.reading import FORMATS, read_table
-from propter._io.tables.table import Table, is_missing, to_number
+from propter._io.tables.table import Table
 from propter._support.arrays import Array
 from propter._support.errors import InputError, choose, suggest
 from propter.models.compiled import find_state
 from propter.models.interface import CausalModel
 from propter.models.reading import models_in
+from propter.studies.benchmarking.listings import Kind, Listing
+from propter.studies.benchmarking.tables import numbers_in, table_in
 
-BUNDLED = Path(__file__).with_name("judgments")
-Kind = Literal["rating", "choice", "verdict", "words"]
-_KINDS: tuple[Kind, ...] = ("rating", "choice", "verdict", "words")
 WORD_COLUMNS = ("caused", "enabled", "allowed", "affected", "prevented", "no_difference")
 AGENT_COLUMNS = ("lexical", "periphrastic")
 _DESIGN_KEYS = ("goal", "time", "should")
-
-
-@dataclass(frozen=True)
-class Listing:
-    """Sets from one study share a `source`. `published` is the best r that a paper reports."""
-
-    name: str
-    folder: Path
-    source: str
-    kind: Kind | None = None
-    published: float = math.nan
-    ceiling: float = math.nan
 
 
 class Item(NamedTuple):
@@ -67,61 +53,6 @@ class Judgments:
     people: dict[str, Array]
 
 
-def _table_in(folder: Path, stem: str) -> Table | None:
-    found = [path for path in sorted(folder.glob(f"{stem}.*")) if path.suffix.lower() in FORMATS]
-    if len(found) > 1:
-        raise InputError(f"{folder}: holds both {found[0].name} and {found[1].name}. Keep one.")
-    return read_table(found[0], ("question", "candidate", "set")) if found else None
-
-
-def _numbers(table: Table, column: int | None) -> list[float]:
-    numbers = []
-    for row, cells in enumerate(table.rows):
-        try:
-            is_empty = column is None or is_missing(cells[column])
-            numbers.append(math.nan if column is None or is_empty else to_number(cells[column]))
-        except InputError as error:
-            raise InputError(f"{table.place(row)}: {error}") from None
-    return numbers
-
-
-def _listed_in(folder: Path) -> dict[str, Listing]:
-    table = _table_in(folder, "sets")
-    if table is None:
-        return {}
-    names = table.column(table.require(["set"]))
-    texts = {key: table.find([key]) for key in ("source", "kind")}
-    sources, kinds = (
-        [""] * len(names) if at is None else table.column(at) for at in texts.values()
-    )
-    published, ceilings = (_numbers(table, table.find([key])) for key in ("published_r", "ceiling"))
-    return {
-        name: Listing(
-            name,
-            folder / name,
-            source or name,
-            choose("kind", kind, _KINDS) if kind else None,
-            best,
-            ceiling,
-        )
-        for name, source, kind, best, ceiling in zip(
-            names, sources, kinds, published, ceilings, strict=True
-        )
-    }
-
-
-def listings(folders: Iterable[Location]) -> list[Listing]:
-    """Each folder is a set, or holds several and their `sets.csv`. A later namesake wins."""
-    found: dict[str, Listing] = {}
-    for folder in map(Path, folders):
-        if not folder.is_dir():
-            raise InputError(f"{folder}: not a folder. A study is one, with models and ratings.")
-        name = folder.resolve().name
-        alone = _listed_in(folder.resolve().parent).get(name, Listing(name, folder, name))
-        found |= _listed_in(folder) or {name: alone}
-    return list(found.values())
-
-
 def _without_design_keys(content: object) -> None:
     for model in content if isinstance(content, list) else [content]:
         variables = model.get("variables") if isinstance(model, dict) else None
@@ -132,11 +63,11 @@ def _without_design_keys(content: object) -> None:
 
 
 def _worlds(folder: Path, models: Mapping[str, CausalModel]) -> dict[str, dict[str, float]]:
-    table = _table_in(folder, "worlds")
+    table = table_in(folder, "worlds")
     if table is None:
         return {}
     questions, names = (table.column(table.require([key])) for key in ("question", "model"))
-    weights = _numbers(table, table.require(["weight"]))
+    weights = numbers_in(table, table.require(["weight"]))
     worlds: dict[str, dict[str, float]] = {}
     for row, (question, name, weight) in enumerate(zip(questions, names, weights, strict=True)):
         if name not in models:
@@ -160,6 +91,7 @@ def _items(table: Table, models: Mapping[str, CausalModel], folder: Path) -> lis
         table.column(table.require([key])) for key in ("question", "candidate")
     )
     items: dict[tuple[str, str], Item] = {}
+    problems = []
     for row, (question, text) in enumerate(zip(questions, candidates, strict=True)):
         try:
             question = question if question in worlds else choose("question", question, worlds)
@@ -172,14 +104,17 @@ def _items(table: Table, models: Mapping[str, CausalModel], folder: Path) -> lis
             if (question, text) in items:
                 raise InputError(f"{text} is rated twice in {question}. Give each its mean, once.")
         except InputError as error:
-            raise InputError(f"{table.place(row)}: {error}") from None
-        items[question, text] = item
+            problems.append(f"{table.place(row)}: {error}")
+        else:
+            items[question, text] = item
+    if problems:
+        raise InputError(*problems)
     return list(items.values())
 
 
 def read_set(listing: Listing, design_keys: bool = True) -> Judgments:
     folder = listing.folder
-    table = _table_in(folder, "ratings")
+    table = table_in(folder, "ratings")
     paths = [path for path in folder.glob("models.*") if path.suffix in (".yaml", ".yml", ".json")]
     if table is None or len(paths) != 1:
         raise InputError(f"{folder}: a study needs one models.yaml and one ratings.csv. Add them.")
@@ -189,14 +124,27 @@ def read_set(listing: Listing, design_keys: bool = True) -> Judgments:
     models = models_in(document, None, ())
     items = _items(table, models, folder)
 
-    columns = {key: table.find([key]) for key in (*WORD_COLUMNS, *AGENT_COLUMNS)}
-    worded = {key: column for key, column in columns.items() if column is not None}
-    kind = listing.kind or ("words" if worded else "rating")
-    wanted = worded if kind == "words" and worded else {"rating": table.require(["rating", "mean"])}
-    people = {key: np.array(_numbers(table, column)) for key, column in wanted.items()}
-    for key, numbers in people.items():
-        for row in np.flatnonzero(np.isnan(numbers))[:1]:
-            raise InputError(f"{table.place(int(row))}: has no {key}. Give it, or remove the row.")
+    kind, people = _answers(table, listing.kind)
     if kind != "words" and (len(items) < 3 or not np.ptp(people["rating"])):
         raise InputError(f"{table.source}: a correlation needs three ratings that vary. Add some.")
     return Judgments(listing, kind, models, items, people)
+
+
+def _answers(table: Table, stated: Kind | None) -> tuple[Kind, dict[str, Array]]:
+    known = (*WORD_COLUMNS, *AGENT_COLUMNS)
+    columns = {key: table.find([key, f"made_{key}"]) for key in known}
+    worded = {key: column for key, column in columns.items() if column is not None}
+    kind = stated or ("words" if worded else "rating")
+    if kind != "words":
+        column = table.require(["rating", "mean"])
+        scale = (0, 1) if kind == "verdict" else (-math.inf, math.inf)
+        return kind, {"rating": np.array(numbers_in(table, column, scale))}
+    if not worded:
+        raise InputError(f"{table.source}: a study of words needs some of {', '.join(known)}.")
+    for column, key in enumerate(table.keys):
+        meant = get_close_matches(key, columns.keys() - worded.keys(), n=1, cutoff=0.75)
+        if meant and column not in worded.values():
+            raise InputError(f"{table.source}: {key!r} is no word. Did you mean {meant[0]!r}?")
+    if worded.keys() & set(AGENT_COLUMNS) and worded.keys() & set(WORD_COLUMNS):
+        raise InputError(f"{table.source}: holds both words and agents. Make them two sets.")
+    return kind, {key: np.array(numbers_in(table, at, (0, 1))) for key, at in worded.items()}
