@@ -24,6 +24,8 @@ def sentences(world, **options):
         ("gardener", "gardener", "which caused"),
         ("gardener", "queen", "which allowed"),
         ("double-prevention-twin", "A", "which allowed"),
+        ("jam-1", "greedy", "which caused"),
+        ("jam-1", "in_reach", "which made it possible"),
         ("vote", "ann", "which contributed"),
         (CASES / "models/wipe.yaml", "wipe", "which caused"),
         (CASES / "models/wipe.yaml", "access", "which made it possible"),

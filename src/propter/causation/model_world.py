@@ -144,6 +144,16 @@ class ModelWorld(World):
         is_unexpected = self._normality(index) < UNEXPECTED
         return self._routes[index].is_unbroken and (is_unexpected or not node.is_absence)
 
+    @cached_property
+    def _opportunities(self) -> set[int]:
+        actions = self.model.source.actions.values() if self.model.source else ()
+        return {self.model.index[name] for own in actions for name in own.motive + own.affordance}
+
+    def _is_opportunity(self, index: int) -> bool:
+        """It is an action's motive or affordance, or had its effect by way of one."""
+        chain = chain_from(index, self._routes)[:-1] if self._opportunities else ()
+        return not self._opportunities.isdisjoint(chain)
+
     def _is_direct(self, index: int) -> bool:
         is_deed = self._is_productive(index) and not self.model.nodes[index].is_absence
         return is_deed and not self._routes[index].mediators
@@ -186,6 +196,8 @@ class ModelWorld(World):
             return Finding(aspect, float(self._happened))
         if aspect == "wanted":
             return Finding(aspect, float(bool(self.model.source and self.model.source.wanted)))
+        if aspect == "opportunity":
+            return Finding(aspect, float(bool(cause.verdict) and self._is_opportunity(index)))
         if aspect == "late":
             return Finding(aspect, float(bool(cause.verdict) and index in self.inquiry.scorer.late))
         if aspect == "unusual":

@@ -30,6 +30,7 @@ STORY_FEATURES = {
     "contact": 0.0,  # it touched the target
     "unusual": 0.5,  # its chance of having been otherwise
     "prominence": 1.0,  # its pertinence, as a share of its own and its best rival's together
+    "opportunity": 0.0,  # it gave an agent only the means or the occasion
     "late": 0.0,  # the outcome was already certain when it came
     "wanted": 0.0,  # the outcome was a good thing
 }

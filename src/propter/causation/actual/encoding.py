@@ -35,6 +35,7 @@ class Encoding(Problem):
         self.flags: dict[int, int] = {}
         self.holds: dict[int, int] = {}
         self._solution: list[int] = []
+        self._decisions_when_calm = -1
         self.add([[-model.nodes[model.effect].as_actual]])
         for index in model.relevant:
             self.add(self._clauses_of(index, index in flaggable and index != model.effect))
@@ -65,7 +66,11 @@ class Encoding(Problem):
         return clauses + gate_clauses(node.gates)
 
     def solve(self, assumptions: Sequence[int] = ()) -> bool:
-        self.solver.set_phases(self._calm)
+        # Calming takes time with the model's size, and most refusals come at once, with no search.
+        decisions = self.solver.accum_stats()["decisions"]
+        if decisions != self._decisions_when_calm:
+            self.solver.set_phases(self._calm)
+            self._decisions_when_calm = decisions
         found = super().solve(assumptions)
         if found:
             self._solution = self.solver.get_model()

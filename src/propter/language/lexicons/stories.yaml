@@ -9,7 +9,7 @@ let:
   spare: not whether and (not how or late) and prominence < 0.5
 words:
   caused:
-    means: decisive and not spare and (how or omega) and (prominence or unusual)
+    means: decisive and not (spare or opportunity) and (how or omega) and (prominence or unusual)
     variants:
     - when: whether < 0.5 and sufficient and not happened
       says_if_not: "{cause} was enough to prevent {target} from {doing}"
