@@ -18,6 +18,7 @@ from propter.models.interface import CausalModel
 
 STANDING = 0.95  # a root that is so likely is a standing condition
 UNEXPECTED = 0.5  # an absence that is less likely is an event in its own right
+_LEAST_PROMINENCE = 1e-9
 
 
 class ModelWorld(World):
@@ -134,8 +135,8 @@ class ModelWorld(World):
             best = scores[(rivals & -rivals).bit_length() - 1] if rivals else 0.0
             if math.isclose(own, best):  # exactly a half, so that equals get the same word
                 prominence[index] = 0.5 if rivals else 1.0
-            else:
-                prominence[index] = own / (own + best)
+            else:  # only what is no cause has none
+                prominence[index] = max(own / (own + best), _LEAST_PROMINENCE)
         return prominence
 
     def _is_productive(self, index: int) -> bool:
