@@ -46,6 +46,11 @@ class Finding:
     def undecided(cls, kind: str) -> Self:
         return cls(kind, math.nan, "undecided")
 
+    @classmethod
+    def sampled(cls, kind: str, share: float, samples: float) -> Self:
+        """A share of so many independent samples, with its standard error."""
+        return cls(kind, share, "sampled", math.sqrt(share * (1 - share) / samples))
+
     @property
     def verdict(self) -> bool | None:
         """For a yes-or-no finding. None is undecided."""

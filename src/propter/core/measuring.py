@@ -1,6 +1,5 @@
 """Measuring each candidate's aspects, in blocks of samples spread over workers."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -150,11 +149,6 @@ def measure(
     return measured
 
 
-def _share(aspect: str, hits: float, samples: int) -> Finding:
-    share = hits / samples
-    return Finding(aspect, share, "sampled", math.sqrt(max(share - share * share, 0) / samples))
-
-
 def _plan(job: tuple[World, Settings, Sequence[str] | None]) -> _Plan:
     world, settings, wanted = job
     known: dict[str, dict[str, Finding]] = {}
@@ -178,7 +172,7 @@ def _plan(job: tuple[World, Settings, Sequence[str] | None]) -> _Plan:
             known[candidate][aspect] = Finding(aspect, float(OBSERVED[aspect](baseline, candidate)))
         elif aspect in NUDGED:
             hits = int(np.count_nonzero(NUDGED[aspect](sampler, candidate)))
-            known[candidate][aspect] = _share(aspect, hits, HOW_SAMPLES)
+            known[candidate][aspect] = Finding.sampled(aspect, hits / HOW_SAMPLES, HOW_SAMPLES)
     noisy = [(candidate, aspect) for candidate, aspect in unknown if aspect in NOISY]
     return _Plan(world.name, baseline.outcome, baseline, known, noisy)
 
@@ -193,13 +187,13 @@ def _count_block(job: tuple[_Plan, Settings, float, int]) -> Array:
 
 
 def _summarise(plan: _Plan, settings: Settings, noise: float, hits: Array) -> Iterator[Aspects]:
-    counted = dict(zip(plan.noisy, hits.tolist(), strict=True))
+    shares = dict(zip(plan.noisy, (hits / settings.samples).tolist(), strict=True))
     search = plan.baseline.alternatives if plan.baseline else Alternatives(frozenset())
     everyone = plan.baseline.world.candidates if plan.baseline else ()
     for candidate, known in plan.known.items():
         findings = {
             aspect: known.get(aspect)
-            or _share(aspect, counted[candidate, aspect], settings.samples)
+            or Finding.sampled(aspect, shares[candidate, aspect], settings.samples)
             for aspect in settings.names
         }
         rivals = tuple(name for name in everyone if name in search.names and name != candidate)

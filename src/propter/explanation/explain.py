@@ -110,10 +110,12 @@ def _steady_answers(
 ) -> list[Judged]:
     """A near tie must not turn on the seed. Where one does, the default seed settles it."""
     judged = answers(worlds, vocabulary, samples, seed, workers)
+    if seed == _DEFAULT_SEED:
+        return judged
     varying = [
         place
         for place, (_, measured) in enumerate(judged)
-        if seed != _DEFAULT_SEED and any(any(each.errors.values()) for each in measured)
+        if any(any(each.errors.values()) for each in measured)
     ]
     if varying:
         again = answers([worlds[i] for i in varying], vocabulary, samples, _DEFAULT_SEED, workers)

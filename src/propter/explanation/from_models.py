@@ -1,11 +1,10 @@
 """The answer for a causal model: its causes in `rank`'s order, and then the rest."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from propter._support.arrays import Array
 from propter.causation.model_world import ModelWorld
 from propter.core.answers import Answer, Judgement, Role
 from propter.core.findings import Finding
@@ -24,10 +23,8 @@ def model_answer(world: ModelWorld, measured: Sequence[Aspects], vocabulary: Voc
         findings[index] = aspects[name] | {each.kind: each for each in world.findings(name)}
     roles = {index: _role(own) for index, own in findings.items()}
     causes = [index for index, role in roles.items() if role in ("needed", "part")]
-    meanings = vocabulary.speaker.meanings_of(
-        aspects_of(list(map(findings.__getitem__, causes)), vocabulary), np.ones(len(causes))
-    )
-    spoken = dict(zip(causes, vocabulary.choices(meanings), strict=True))
+    choices = vocabulary.choices_for([findings[index] for index in causes])
+    spoken = dict(zip(causes, choices, strict=True))
 
     judgements = {}
     for index, role in roles.items():
@@ -60,14 +57,6 @@ def model_answer(world: ModelWorld, measured: Sequence[Aspects], vocabulary: Voc
         tied=tuple(model.names[i] for i in causes[1:] if tiers[i] == tiers[causes[0]]),
         needed_roots=tuple(model.names[index] for index in roots),
     )
-
-
-def aspects_of(
-    findings: Sequence[Mapping[str, Finding]], vocabulary: Vocabulary
-) -> dict[str, Array]:
-    """An undecided aspect counts as absent, which can only weaken a cause's word."""
-    names = vocabulary.speaker.lexicon.aspects
-    return {name: np.nan_to_num([own[name].value for own in findings]) for name in names}
 
 
 def _role(findings: Findings) -> Role:

@@ -37,9 +37,12 @@ def simulated_answer(
         _with_findings(each, extra.get(each.candidate.name, []), vocabulary) for each in judgements
     ]
     decisiveness = {each.candidate: each.decisiveness for each in measured}
-    judgements.sort(key=lambda each: _order(each, decisiveness[each.candidate.name]))
-    orders = [_order(each, decisiveness[each.candidate.name]) for each in judgements]
-    tied = (each for each, own in zip(judgements[1:], orders[1:], strict=True) if own == orders[0])
+    order = {
+        each.candidate.name: _order(each, decisiveness[each.candidate.name]) for each in judgements
+    }
+    judgements.sort(key=lambda each: order[each.candidate.name])
+    first = order[judgements[0].candidate.name]
+    tied = (each for each in judgements[1:] if order[each.candidate.name] == first)
     best = max(judgements, key=lambda each: round(_pertinence(each), 9))
     return Answer(
         world.describe_outcome(),
@@ -98,8 +101,7 @@ def _from_samples(name: str, search: Alternatives, is_idle: bool, is_own: bool) 
     found = []
     if search.orders:
         share = search.pivots.get(name, 0) / search.orders
-        error = math.sqrt(share * (1 - share) / search.orders)
-        found.append(Finding("pivotal", share, "sampled", error))
+        found.append(Finding.sampled("pivotal", share, search.orders))
     if is_idle:
         found.append(Finding("cause", 0.0))
     elif name not in search.names and not search.complete:

@@ -23,10 +23,18 @@ class Vocabulary:
         """Candidate x word."""
         return self.speaker.reason(meanings).speakers[-1]
 
+    def choices_for(self, findings: Sequence[Mapping[str, Finding]]) -> Array:
+        """As `choices`. An undecided aspect counts as absent, which can only weaken a word."""
+        aspects = {
+            name: np.nan_to_num([own[name].value for own in findings])
+            for name in self.speaker.lexicon.aspects
+        }
+        return self.choices(self.speaker.meanings_of(aspects, len(findings)))
+
     def _choice_with(self, *holding: str) -> Array:
         names = self.speaker.lexicon.aspects
         aspects = {name: np.array([float(name in holding)]) for name in names}
-        return np.asarray(self.choices(self.speaker.meanings_of(aspects, np.ones(1)))[0])
+        return np.asarray(self.choices(self.speaker.meanings_of(aspects, 1))[0])
 
     @cached_property
     def idle(self) -> int:

@@ -69,11 +69,11 @@ class Speaker(Schema):
                 f"In {undecided.scene}, the part of {undecided.candidate} is undecided, so "
                 "a speaker has no word for it. Give more evidence, or use `explain`."
             )
-        return self.meanings_of(aspects, np.ones(len(candidates)))
+        return self.meanings_of(aspects, len(candidates))
 
-    def meanings_of(self, aspects: Mapping[str, Array], present: Array) -> Array:
-        """Candidate x word. `present` is 1 for each candidate."""
-        return np.stack(self.lexicon.meanings(aspects, self.parameters, present), axis=-1)
+    def meanings_of(self, aspects: Mapping[str, Array], count: int) -> Array:
+        """Candidate x word, for so many candidates."""
+        return np.stack(self.lexicon.meanings(aspects, self.parameters, np.ones(count)), axis=-1)
 
     def reason(self, meanings: Array, prior: ArrayLike | None = None) -> Reasoning:
         """Reason about each row of meanings on its own, against the fixed context."""

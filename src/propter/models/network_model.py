@@ -1,7 +1,6 @@
 """A Bayesian network and the states observed in it, as a causal model."""
 
 import copy
-import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 
@@ -377,4 +376,4 @@ def _weighted_share(kind: str, holds: np.ndarray, weights: Array) -> Finding:
         return Finding.undecided(kind)
     share = min(1.0, float(weights[holds].sum() / weights.sum()))
     effective = float(weights.sum() ** 2 / (weights @ weights))
-    return Finding(kind, share, "sampled", math.sqrt(share * (1 - share) / effective))
+    return Finding.sampled(kind, share, effective)

@@ -14,6 +14,7 @@ from propter._support import progress
 from propter._support.arguments import as_list, checked
 from propter._support.errors import InputError
 from propter._support.workers import Workers, local_processes, run_jobs
+from propter.causation.pertinence.scoring import MEASURES
 from propter.causation.rank import chosen_measures
 from propter.explanation.speakers import ready_speaker, speaker_for
 from propter.language.speaker import Speaker
@@ -175,7 +176,7 @@ def _theories(
     """Each with its name, and every setting of the grid's parameters that it takes."""
     theories: list[tuple[str, Callable[..., Any], list[Setting]]] = []
     used = set[str]()
-    taken = {*chosen_measures("all"), "published fits", "ceiling"}
+    taken = {*MEASURES, "published fits", "ceiling"}
     for function in functions:
         names = [name for name in grid if name in inspect.signature(function).parameters]
         values = [_values(grid[name]) for name in names]
@@ -222,7 +223,7 @@ def _standing(
     total = np.sum(list(by_source.values()), axis=0)
     held_out = {source: float(own[np.argmax(total - own)]) for source, own in by_source.items()}
     best = int(np.argmax(total))
-    if name not in ("default", "stable-effect-size"):  # a theory is shown at its best setting
+    if name not in MEASURES:  # a theory is shown at its best setting
         plain = _given(name, sets, [float(each.by_setting[best]) for each in scored])
     held_out = held_out if len(by_source) > 1 else {}
     return Standing(name, plain.sets, plain.sources, held_out, len(settings), settings[best])

@@ -60,15 +60,16 @@ def terms(worlds: Possibilities, stability: float) -> tuple[Array, Array]:
             is_needed * (measures.necessity(graded) - 1),
             -np.array(is_absence, float),
         )
-    is_between = np.array([index not in worlds.priors for index in worlds.candidates])
-    restates = (graded.given_cause[0, 1] == 0) & (graded.given_no_cause[0, 0] == 0) & is_between
-    is_late = [index in worlds.late for index in worlds.candidates]
-    factor = chances * np.where(is_late, LATE, 1.0) * np.where(restates, RESTATING, 1.0)
-    is_relay = [len(model.parents[index]) == 1 for index in worlds.candidates]
-    factor = np.tile(factor * np.where(is_relay, RELAY, 1.0), (len(own), 1))
     weighed = np.nan_to_num(np.stack(columns, axis=-1))
     if model.source and model.source.goal:
         return weighed * BESIDE_A_GOAL, _gain(worlds, model.source.goal) * chances
+
+    is_between = np.array([index not in worlds.priors for index in worlds.candidates])
+    restates = (graded.given_cause[0, 1] == 0) & (graded.given_no_cause[0, 0] == 0) & is_between
+    is_late = [index in worlds.late for index in worlds.candidates]
+    is_relay = [len(model.parents[index]) == 1 for index in worlds.candidates]
+    factor = chances * np.where(is_late, LATE, 1.0) * np.where(restates, RESTATING, 1.0)
+    factor = np.tile(factor * np.where(is_relay, RELAY, 1.0), (len(own), 1))
     return weighed, worlds.where_explanatory(factor, exact)
 
 

@@ -10,7 +10,6 @@ from propter._support.arrays import Array
 from propter.causation.model_world import ModelWorld
 from propter.core.answers import Answer, Judgement
 from propter.explanation.explain import answers
-from propter.explanation.from_models import aspects_of
 from propter.explanation.word_choice import Vocabulary
 from propter.language.speaker import Speaker
 from propter.studies.benchmarking.predictions import Setting
@@ -83,10 +82,8 @@ def _words(judgments: Judgments, by_name: dict[str, Answer], speaker: Speaker) -
         parameters = {name: setting[name] for name in speaker.lexicon.parameters}
         update = {"optimality": setting["optimality"], "parameters": parameters}
         vocabulary = Vocabulary(speaker.model_copy(update=update))
-        meanings = vocabulary.speaker.meanings_of(
-            aspects_of(findings, vocabulary), np.ones(len(causes))
-        )
-        for (place, own), chances in zip(causes.items(), vocabulary.choices(meanings), strict=True):
+        choices = vocabulary.choices_for(findings)
+        for (place, own), chances in zip(causes.items(), choices, strict=True):
             true = vocabulary.among_the_true(chances, own.role, own.findings)
             said[place] = vocabulary.pick(true.tolist())[1]
         results.append(_compared(judgments, _shares(judgments, cases, said)))
