@@ -11,9 +11,9 @@ from propter.core.outcomes import Outcome
 
 NEAR_TIE = 0.05  # in the share of people who pick a word
 
-Role = Literal["needed", "part", "shaped", "undecided", "none"]
-"""It alone made the difference; it did with others, or would have; it changed only how things
-went; that is not known; or it played no part."""
+Role = Literal["needed", "part", "close", "shaped", "undecided", "none"]
+"""It alone made the difference; it did with others, or would have; it did only under noise; it
+changed only how things went; that is not known; or it played no part."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,7 @@ class Judgement:
 
     @property
     def matters(self) -> bool:
-        return self.role in ("needed", "part", "shaped")
+        return self.role in ("needed", "part", "close", "shaped")
 
     @property
     def close_words(self) -> list[str]:

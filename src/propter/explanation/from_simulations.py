@@ -30,9 +30,8 @@ def simulated_answer(
         _as_spoken(world, aspects, chances, vocabulary)
         for aspects, chances in zip(measured, choices.tolist(), strict=True)
     ]
-    # The speaker was fitted to scenes. For any other world, the removals have the last word.
-    is_own = isinstance(world, CheckedWorld)
-    extra = _from_removals(world, judgements, search, is_own, seed)
+    # The speaker chooses the words, but the removals say what is part of a cause, as in `check`.
+    extra = _from_removals(world, judgements, search, seed)
     judgements = [
         _with_findings(each, extra.get(each.candidate.name, []), vocabulary) for each in judgements
     ]
@@ -49,7 +48,7 @@ def simulated_answer(
         tuple(judgements),
         tied=tuple(each.candidate.name for each in tied if each.matters),
         is_exhaustive=search.complete,
-        has_events=not is_own,
+        has_events=not isinstance(world, CheckedWorld),
         passed_over=best.candidate.name
         if best is not judgements[0] and best.value("pertinence") > 0
         else None,
@@ -74,60 +73,68 @@ def _as_spoken(
 
 
 def _from_removals(
-    world: World, judgements: Sequence[Judgement], search: Alternatives, is_own: bool, seed: int
+    world: World, judgements: Sequence[Judgement], search: Alternatives, seed: int
 ) -> dict[str, list[Finding]]:
-    """Pertinence, where there is a choice to make, and whether each is part of a cause."""
-    mentioned = [each.candidate.name for each in judgements if each.matters]
-    if not is_own and len(mentioned) < 2 and search.complete:
-        return {}
-    model = removal_model(world, with_gates=is_own)
+    """Whether each is part of a cause, and pertinence where there is a choice to make."""
+    needed = {each.candidate.name for each in judgements if each.value("but_for")}
+    mentioned = needed.union(each.candidate.name for each in judgements if each.matters)
+    is_plain = search.complete and search.names <= needed
+    verdicts = {name: Finding("cause", float(name in needed)) for name in world.candidates}
+    if is_plain and len(mentioned) < 2 and not isinstance(world, CheckedWorld):
+        return {name: [verdict] for name, verdict in verdicts.items()}
+    model = removal_model(world, with_gates=not is_plain)
     if model is None:
         idle = world.idle_candidates()
         return {
-            name: _from_samples(name, search, name in idle, is_own) for name in world.candidates
+            name: _from_samples(name, search, name in idle, name in needed)
+            for name in world.candidates
         }
     inquiry = Inquiry(model, seed)
-    indices = [model.index[name] for name in world.candidates]
-    causes = inquiry.causes(indices) if is_own else {}
-    found = {}
-    for name, index in zip(world.candidates, indices, strict=True):
-        found[name] = [causes[index]] if is_own else []
-        if name in mentioned or (is_own and causes[index].verdict):
-            found[name].append(inquiry.pertinence.get(index) or Finding("pertinence", 0.0))
+    if not is_plain:
+        causes = inquiry.causes([model.index[name] for name in world.candidates])
+        verdicts = {name: causes[model.index[name]] for name in world.candidates}
+    found = {name: [verdict] for name, verdict in verdicts.items()}
+    for name, verdict in verdicts.items():
+        if name in mentioned or verdict.verdict:
+            score = inquiry.pertinence.get(model.index[name])
+            found[name].append(score or Finding("pertinence", 0.0))
     return found
 
 
-def _from_samples(name: str, search: Alternatives, is_idle: bool, is_own: bool) -> list[Finding]:
-    found = []
+def _from_samples(name: str, search: Alternatives, is_idle: bool, is_needed: bool) -> list[Finding]:
+    """Where too many candidates interact to try every removal."""
+    if is_needed or is_idle or (search.complete and name not in search.names):
+        found = [Finding("cause", float(is_needed))]
+    elif name in search.pivots:
+        found = [Finding("cause", 1.0, "sampled")]
+    else:
+        found = [Finding.undecided("cause")]
     if search.orders:
         share = search.pivots.get(name, 0) / search.orders
         found.append(Finding.sampled("pivotal", share, search.orders))
-    if is_idle:
-        found.append(Finding("cause", 0.0))
-    elif name not in search.names and not search.complete:
-        found.append(Finding.undecided("cause"))
-    elif is_own and name in search.pivots:
-        found.append(Finding("cause", 1.0, "sampled"))
     return found
 
 
 def _with_findings(
     judgement: Judgement, extra: Sequence[Finding], vocabulary: Vocabulary
 ) -> Judgement:
-    """What is part of a cause, or may be, is not said to have made no difference."""
-    if not extra:
-        return judgement
+    """What is part of a cause, or may be, is not said to have made no difference.
+
+    People do say "caused" of what mattered only under noise, so that word stays, and is hedged.
+    """
     findings = {**judgement.findings, **{finding.kind: finding for finding in extra}}
     judgement = replace(judgement, findings=findings)
-    verdict = findings["cause"].verdict if "cause" in findings else False
-    if verdict and judgement.role == "shaped":
-        return replace(judgement, role="part")
-    if judgement.matters or verdict is False:
+    verdict = findings["cause"].verdict
+    if verdict is None and not judgement.matters:
+        words = dict.fromkeys(judgement.words, math.nan)
+        return replace(judgement, role="undecided", word=None, words=words)
+    if verdict is None or verdict == (judgement.role in ("needed", "part")):
         return judgement
-    if verdict is None:
-        return replace(
-            judgement, role="undecided", word=None, words=dict.fromkeys(judgement.words, math.nan)
-        )
+    if judgement.role == "shaped":
+        return replace(judgement, role="part")
+    if not verdict:
+        is_modest = judgement.word == vocabulary.words[vocabulary.shaping]
+        return replace(judgement, role="shaped" if is_modest else "close")
     chances = vocabulary.among_the_true(np.array(list(judgement.words.values())), "part", {})
     word, words = vocabulary.pick(chances.tolist())
     return replace(judgement, role="part", word=word, words=words)
@@ -144,8 +151,12 @@ def _order(judgement: Judgement, decisiveness: float) -> tuple[float, ...]:
     stands_out = how >= DECISIVE or (judgement.candidate.normality or 1) < USUAL_PRIOR
     if not judgement.matters:
         tier = 0.5 if judgement.role == "undecided" else 0
-    elif decisiveness < DECISIVE:
+    elif judgement.role == "shaped":
         tier = 1
+    elif judgement.role == "close":
+        tier = 1.25
+    elif decisiveness < DECISIVE:
+        tier = 1.5
     else:
         tier = 3 if stands_out else 2
     score = _pertinence(judgement) + judgement.value("pivotal")

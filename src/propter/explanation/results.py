@@ -65,9 +65,8 @@ class Cause:
 
     @property
     def is_cause(self) -> bool | None:
-        """It is part of an actual cause; in a scene, it was needed or enough. None is undecided."""
-        finding = self.judgement.findings.get("cause")
-        return self.role in ("needed", "part") if finding is None else finding.verdict
+        """It is part of an actual cause, as `check` says. None is undecided."""
+        return self.judgement.findings["cause"].verdict
 
     @property
     def chain(self) -> tuple[str, ...]:
@@ -84,7 +83,7 @@ class Cause:
     def about_its_variable(self) -> Row:
         candidate = self.judgement.candidate
         if candidate.is_thing:
-            return {}
+            return {"is_cause": self.is_cause}
         return {
             "is_cause": self.is_cause,
             "value": candidate.value,

@@ -138,7 +138,9 @@ class Circuit:
             for one, other in ((left, right), (right, left)):
                 value = next(iter(one))
                 is_wordy = isinstance(value, str) or all(isinstance(v, str) for v in other)
-                if len(one) == 1 and is_wordy and value not in other:
+                # A number that a quantity never equals is a slip too, unless both are constants.
+                is_slip = is_wordy or (function in (operator.eq, operator.ne) and len(other) > 1)
+                if len(one) == 1 and is_slip and value not in other:
                     hint = suggest(str(value), map(str, other))
                     raise InputError(f"{value!r} is compared with what is never that. {hint}")
             return self._pairwise(function, left, right)

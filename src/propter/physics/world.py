@@ -72,10 +72,12 @@ class SceneWorld(World):
         return self._settled[self.removed]
 
     def leaves_trace(self, name: str) -> bool:
-        """Without it, the target meets other things, or at other times."""
+        """Without it, the target meets other things, or buttons are first pressed otherwise."""
 
         def story(run: Run) -> list[object]:
-            return [run.exit_step, *(e for e in run.until_exit() if self.target in e.objects)]
+            events = run.until_exit()
+            presses = {e.objects[1]: e for e in reversed(events) if e.kind == "button"}
+            return [run.exit_step, presses, *(e for e in events if self.target in e.objects)]
 
         is_involved = name in self.settle()[1]
         return is_involved and story(run_once(self.layout, [name])) != story(self.actual)

@@ -45,6 +45,8 @@ def sentence_for(answer: Answer, judgement: Judgement, effect: Effect, words: Wo
         if answer.is_certain or not judgement.value("whether") > 0:
             return fill(_UNSETTLED, cause, effect, as_it_was=True)
         return fill(_MAYBE if effect.happened else _MAYBE_IF_NOT, cause, effect)
+    if judgement.role == "close":
+        return fill(_MAYBE if effect.happened else _MAYBE_IF_NOT, cause, effect)
     if judgement.matters and not answer.is_certain and not _is_sure(judgement):
         if not judgement.value("whether") > DECISIVE:  # it was one of several
             plain = _said(judgement, cause, effect, words)
@@ -64,6 +66,8 @@ def sentence_for_things(things: Sequence[Judgement], effect: Effect, words: Word
     cause = of_things([judgement.candidate for judgement in things])
     if things[0].word is None:
         return fill(_UNSETTLED, cause, effect, as_it_was=True)
+    if things[0].role == "close":
+        return fill(_MAYBE if effect.happened else _MAYBE_IF_NOT, cause, effect)
     is_direct = all(judgement.value("direct") for judgement in things)
     return _said(things[0], cause if is_direct else replace(cause, agent=None), effect, words)
 

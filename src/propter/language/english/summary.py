@@ -62,7 +62,9 @@ def in_brief(answer: Answer, effect: Effect, words: Words) -> str:
 
 
 def _phrasing(judgement: Judgement, words: Words) -> object:
-    return judgement.word and words[judgement.word].wording(judgement.findings)
+    if judgement.word is None or judgement.role == "close":
+        return judgement.role
+    return words[judgement.word].wording(judgement.findings)
 
 
 def _whole_chain(answer: Answer, main: Judgement) -> Sequence[str]:
@@ -137,13 +139,11 @@ def notes_on(answer: Answer) -> Iterator[str]:
 
 
 def _where_noise_decides(answer: Answer) -> Iterator[str]:
-    """`check` and `causes` run without noise, so say where that gives another verdict."""
+    """What counts as a cause is settled without noise, so say where noise pulls the other way."""
     for judgement in answer.judgements if answer.outcome.about.is_thing else ():
         is_needed = bool(judgement.value("but_for"))
-        is_spare = judgement.value("sufficient") >= DECISIVE > judgement.value("whether")
-        is_overstated = judgement is answer.main and judgement.role != "shaped" and not is_spare
-        is_disputed = judgement.role in ("none", "shaped") if is_needed else is_overstated
-        if is_disputed and not judgement.value("cause"):
+        is_mostly_needed = judgement.value("whether") >= DECISIVE or judgement.role == "close"
+        if is_needed != is_mostly_needed and (judgement is answer.main or not is_needed):
             name = mention(judgement.candidate).noun
             verdict = "was needed" if is_needed else "was not needed"
             yield f"With no noise at all, {name} {verdict}: this case is a close one."
@@ -154,6 +154,8 @@ def _why_lower(judgement: Judgement) -> str:
         return "whether it was a cause is undecided"
     if judgement.role == "none":
         return "it played no part"
+    if judgement.role == "close":
+        return "with no noise it was no cause"
     if judgement.role == "shaped" or judgement.value("how") >= DECISIVE:
         return "it only shaped how things went"
     return "it only stood aside or cleared the way"
