@@ -66,9 +66,24 @@ def is_absence(model, name):
     return len(model.ranges[name]) == 2 and model.actual[name] == 0
 
 
+def disarms(model, name, child):
+    """It was needed only against an obstacle that it does not answer to."""
+    happened = {p for p in model.parents[child] if len(model.ranges[p]) == 2 and model.actual[p]}
+
+    def comes_without(*names):
+        return model.functions[child](model.actual | dict.fromkeys(names, 0)) == model.actual[child]
+
+    def ancestors(start):
+        return {start}.union(*map(ancestors, model.parents.get(start, ())))
+
+    is_needed = name in happened and not is_absence(model, child) and not comes_without(name)
+    return is_needed and any(comes_without(name, other) for other in happened - ancestors(name))
+
+
 def produces(model, name):
     def leads_on(start):
-        children = [child for child in model.names if start in links(model, child)]
+        linked = (child for child in model.names if start in links(model, child))
+        children = [child for child in linked if not disarms(model, start, child)]
         return any(
             child == model.effect or (not is_absence(model, child) and leads_on(child))
             for child in children

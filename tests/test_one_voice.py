@@ -112,17 +112,55 @@ def test_a_scenes_preempted_backup_is_no_cause_to_any_command():
     assert [each.is_cause for each in propter.explain("preemption")[0].causes] == [True, False]
 
 
-def test_where_noise_decides_the_answer_says_what_check_finds():
-    noted = 0
+def test_explain_and_check_agree_on_scenes():
+    roles = []
     for scene in propter.load_scenes(mixed_trials(400, seed=3)):
         (answer,) = propter.explain(scene, workers=1)
         for cause in answer.causes:
             is_needed = propter.check(scene, cause.candidate, method="but-for").is_cause
             assert cause.findings["but_for"].verdict == is_needed
-            if is_needed and cause.word == "no_difference":
-                assert f"{cause.candidate} was needed" in " ".join(answer.notes)
-            noted += f"{cause.candidate} was not needed" in " ".join(answer.notes)
-    assert noted > 2
+            assert cause.is_cause == propter.check(scene, cause.candidate).is_part
+            if cause.is_cause:
+                assert cause.word != "no_difference"
+            elif cause.word in ("caused", "enabled"):
+                assert " may have " in cause.sentence
+                assert f"{cause.candidate} was not needed" in " ".join(answer.notes)
+            roles.append(cause.role)
+        assert answer.causes[0].is_cause or not any(each.is_cause for each in answer.causes)
+    assert roles.count("close") > 2
+
+
+def test_a_ball_that_would_have_pressed_the_button_later_is_no_cause(study_scenes):
+    assert [each.variables for each in propter.causes(study_scenes, scene="23")] == [("D",)]
+
+
+def test_a_double_preventer_within_one_equation_only_allowed():
+    model = double_prevention()
+    del model["variables"]["stopped"]
+    model["variables"]["E"] = "PC and not (PP and not DP)"
+    words = {each.candidate: each.word for each in propter.explain(model)[0].causes}
+    assert words == {"PC": "caused", "DP": "enabled", "PP": "no_difference"}
+
+
+def test_a_needed_response_outranks_a_standing_condition():
+    variables = {
+        "boulder": {"value": 1, "prior": 0.05},
+        "air": {"value": 1, "prior": 0.99},
+        "ducks": {"equation": "boulder", "label": "the hiker ducked"},
+        "survives": "air and (ducks or not boulder)",
+    }
+    ranked = propter.rank({"effect": "survives", "variables": variables})
+    assert [each.candidate for each in ranked] == ["ducks", "air"]
+
+
+def test_an_actions_own_steps_do_not_lead_its_explanation():
+    assert propter.explain("jam-5")[0].causes[0].candidate in ("wants_jam", "greedy")
+
+
+@pytest.mark.parametrize("equation", ["b or a == 2", "b and a != 2", "a + b == 3 or b"])
+def test_a_comparison_with_an_impossible_value_is_refused(equation):
+    with pytest.raises(propter.InputError, match="is compared with what is never that"):
+        propter.explain({"effect": "e", "variables": {"a": 1, "b": 1, "e": equation}})
 
 
 def test_scenes_have_joint_causes():

@@ -20,7 +20,7 @@ class Route(NamedTuple):
     """The way on from a variable. Routes compare by these counts, and the least is best."""
 
     gaps: int  # edges that are no links
-    absences: int  # variables on the way in which nothing happened
+    absences: int  # variables on the way in which nothing happened, and obstacles disarmed
     mediators: int  # variables on the way that are candidates in their own right
     length: int
     tie: tuple[str, int]
@@ -33,15 +33,23 @@ class Route(NamedTuple):
 
 def best_routes(model: CompiledModel, is_gate: Callable[[int], bool]) -> dict[int, Route]:
     routes = {model.effect: Route(0, 0, 0, 0, ("", 0), model.effect)}
+    upstream = cache(lambda: model.ancestors_among({i: 1 << i for i in model.relevant}))
     for index in reversed(model.relevant):
         node = model.nodes[index]
         rest = routes[index]
         is_between = index != model.effect
-        links = _links(node, [model.nodes[parent] for parent in node.parents])
+        parents = [model.nodes[parent] for parent in node.parents]
+        links = _links(node, parents)
+        # A switch answers to its obstacle, and takes things another way. People say that it caused.
+        disarmers = {
+            parent
+            for parent, obstacle in _disarmings(node, parents)
+            if not upstream()[parent] >> obstacle & 1
+        }
         for parent, is_link in zip(node.parents, links, strict=True):
             route = Route(
                 rest.gaps + (not is_link),
-                rest.absences + (is_between and node.is_absence),
+                rest.absences + (is_between and node.is_absence) + (parent in disarmers),
                 rest.mediators + (is_between and not is_gate(index)),
                 rest.length + 1,
                 (node.spec.label or "", model.position[index]),
@@ -71,6 +79,31 @@ def _links(node: Node, parents: Sequence[Node]) -> list[bool]:
         if not stays >> row & 1 and not any(known & changed == known for known in fewest):
             fewest.append(changed)
     return [any(known >> place & 1 for known in fewest) for place in range(len(parents))]
+
+
+def _disarmings(node: Node, parents: Sequence[Node]) -> list[tuple[int, int]]:
+    """Each parent that was needed only against another, and that other: with neither, all is well.
+
+    That is double prevention within one equation, where no variable stands for the obstacle.
+    """
+    happenings = [
+        place for place, own in enumerate(parents) if own.default is not None and not own.is_absence
+    ]
+    if node.is_absence or not 1 < len(happenings) ** 2 <= _MOST_ROWS:
+        return []
+    undone = list(product(happenings, repeat=2))
+    masks = [[0] * len(parent.values) for parent in parents]
+    for row, pair in enumerate(undone):
+        for place, parent in enumerate(parents):
+            state = parent.default if place in pair else None
+            masks[place][parent.actual if state is None else state] |= 1 << row
+    stays = _run(node, parents, masks, everyone=2 ** len(undone) - 1)[node.says[node.actual]]
+    harmless = {pair for row, pair in enumerate(undone) if stays >> row & 1}
+    return [
+        (node.parents[first], node.parents[second])
+        for first, second in harmless
+        if (first, first) not in harmless
+    ]
 
 
 @cache

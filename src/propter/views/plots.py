@@ -113,9 +113,10 @@ def _word_bars(groups: dict[str, dict[str, float]], ylabel: str) -> tuple[Pictur
         if np.isnan(list(shares.values())).any():
             axes.text(0.5, 0.5, "undecided", ha="center", size=8, transform=axes.transAxes)
     figure.supylabel(ylabel, size=9)
-    figure.legend(
-        list(bars), list(map(_short, shares)), loc="outside lower center", ncols=4, columnspacing=1
-    )
+    # A word has another name in a miss, and one figure may show both hits and misses.
+    names = (" / ".join(dict.fromkeys(own)) for own in zip(*groups.values(), strict=False))
+    legend = [_short(name, 30) for name in names]
+    figure.legend(list(bars), legend, loc="outside lower center", ncols=2, columnspacing=1)
     return figure, panels
 
 
@@ -147,7 +148,7 @@ def bars_by_scene(fit: Fit) -> Picture:
 
 
 def words_by_candidate(explanations: Explanations) -> Picture:
-    shares = {f"{each.scene} {c.candidate}": c.words for each in explanations for c in each.causes}
+    shares = {f"{each.scene} {c.candidate}": c.said for each in explanations for c in each.causes}
     if not shares:
         raise InputError("There is no candidate to plot.")
     return _word_bars(shares, "Word choice")[0]

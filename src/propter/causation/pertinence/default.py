@@ -15,12 +15,13 @@ from propter._support.arrays import Array
 from propter.causation.pertinence import measures
 from propter.causation.pertinence.possibilities import Possibilities
 from propter.models.compiled import default_state
+from propter.models.tables import Tables
 
 STABILITY = 0.35
 TERMS = ("share", "necessity_sufficiency", "replaceable", "absence")
 WEIGHTS = (0.6, 0.2, 0.4, 0.15)
 LATE = 0.5  # for what came after the effect was already certain; set, not fitted
-RESTATING = 0.25  # for a variable in between that holds just when the effect does; set too
+RESTATING = 0.25  # for an action's own steps, or what holds just when the effect does; set too
 RELAY = 0.9  # for one that only passes on its one parent; set too
 BESIDE_A_GOAL = 0.1  # the terms then only part what serves the goal about equally; set too
 _LEAST = 1e-4  # keeps a cause that lowers the effect's chance above a non-cause
@@ -46,6 +47,16 @@ def terms(worlds: Possibilities, stability: float) -> tuple[Array, Array]:
     roots = (
         exact if worlds.roots in ([], worlds.candidates) else worlds.estimates(tables, worlds.roots)
     )
+    with np.errstate(all="ignore"):
+        whole = np.nansum(measures.lift(roots), axis=1, keepdims=True)
+        if responses := _responses(worlds, tables):
+            acted = Possibilities(model, responses, interventional=True, seed=worlds.seed)
+            by_acting = acted.estimates(acted.stable_tables(stability, by_norms=True))
+            whole += np.nansum(measures.lift(by_acting)[0])
+            asked = worlds.beliefs.keys() & responses
+            places = {worlds.candidates.index(i): responses.index(i) for i in asked}
+            exact = exact.with_columns(by_acting, places)
+            graded = graded.with_columns(by_acting, places)
     is_needed = np.array([bool(worlds.stopping.get(i, True)) for i in worlds.candidates], float)
     is_absence = [
         belief.state == default_state(model.names[index], model.values[index], model.specs[index])
@@ -53,7 +64,6 @@ def terms(worlds: Possibilities, stability: float) -> tuple[Array, Array]:
     ]
     with np.errstate(all="ignore"):
         own = measures.lift(exact)
-        whole = np.nansum(measures.lift(roots), axis=1, keepdims=True)
         columns = np.broadcast_arrays(
             _log(np.where(own > 0, own / np.maximum(own, whole), 0)),
             _log(measures.necessity_sufficiency(graded, is_needed)),
@@ -66,11 +76,30 @@ def terms(worlds: Possibilities, stability: float) -> tuple[Array, Array]:
 
     is_between = np.array([index not in worlds.priors for index in worlds.candidates])
     restates = (graded.given_cause[0, 1] == 0) & (graded.given_no_cause[0, 0] == 0) & is_between
+    restates |= np.isin(worlds.candidates, _steps_of_actions(worlds)) & is_between
     is_late = [index in worlds.late for index in worlds.candidates]
     is_relay = [len(model.parents[index]) == 1 for index in worlds.candidates]
     factor = chances * np.where(is_late, LATE, 1.0) * np.where(restates, RESTATING, 1.0)
     factor = np.tile(factor * np.where(is_relay, RELAY, 1.0), (len(own), 1))
     return weighed, worlds.where_explanatory(factor, exact)
+
+
+def _responses(worlds: Possibilities, tables: Tables) -> list[int]:
+    """What was needed and yet does not go with the effect, as ducking a boulder does not."""
+    if worlds.interventional or not worlds.between:
+        return []
+    lifts = measures.lift(worlds.estimates(tables, worlds.between))[0]
+    flat = [index for index, lift in zip(worlds.between, lifts, strict=True) if lift < 1e-12]
+    stopping = worlds.model.equations.stopping_states(flat)
+    return [index for index in flat if stopping[index]]
+
+
+def _steps_of_actions(worlds: Possibilities) -> list[int]:
+    """Each action's preparation, and the means that it gives."""
+    model = worlds.model
+    actions = model.source.actions.values() if model.source else ()
+    steps = ((own.preparation, *own.affordance[:1]) for own in actions if own.preparation)
+    return [model.index[name] for names in steps for name in names]
 
 
 def _log(share: Array) -> Array:

@@ -59,6 +59,13 @@ class Estimates:
             given = (each / each.sum(axis=1, keepdims=True) for each in (present, absent))
             return cls(cause, no_cause, joint.sum(axis=-1), *given)
 
+    def with_columns(self, other: "Estimates", places: Mapping[int, int]) -> "Estimates":
+        """Some candidates, each replaced by the best estimate for one of another set."""
+        arrays = {name: own.copy() for name, own in vars(self).items()}
+        for name, own in arrays.items():
+            own[..., list(places)] = getattr(other, name)[:1, ..., list(places.values())]
+        return Estimates(**arrays)
+
 
 def _as_favourable(joint: Array, actual: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Candidate x state. Where no state is less favourable, only the actual one is kept."""

@@ -32,7 +32,9 @@ class Possibilities:
         self.seed = seed
         self.priors = model.priors
         self.roots = [index for index in model.upstream if index in self.priors]
-        self._needed = list(dict.fromkeys([*self.candidates, *self.roots]))
+        certain = model.upstream if model.is_certain else ()
+        self.between = [i for i in certain if i not in self.priors and not model.is_gate(i)]
+        self._needed = list(dict.fromkeys([*self.candidates, *self.roots, *self.between]))
         self._stable: dict[tuple[float, bool], Tables] = {}
 
     @cached_property
