@@ -148,7 +148,7 @@ def bars_by_scene(fit: Fit) -> Picture:
 
 
 def words_by_candidate(explanations: Explanations) -> Picture:
-    shares = {f"{each.scene} {c.candidate}": c.said for each in explanations for c in each.causes}
+    shares = {f"{c.candidate}, {each.scene}": c.said for each in explanations for c in each.causes}
     if not shares:
         raise InputError("There is no candidate to plot.")
     return _word_bars(shares, "Word choice")[0]

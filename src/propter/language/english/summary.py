@@ -143,7 +143,9 @@ def _where_noise_decides(answer: Answer) -> Iterator[str]:
     for judgement in answer.judgements if answer.outcome.about.is_thing else ():
         is_needed = bool(judgement.value("but_for"))
         is_mostly_needed = judgement.value("whether") >= DECISIVE or judgement.role == "close"
-        if is_needed != is_mostly_needed and (judgement is answer.main or not is_needed):
+        if is_needed != is_mostly_needed and (
+            judgement is answer.main or judgement.role == "close"
+        ):
             name = mention(judgement.candidate).noun
             verdict = "was needed" if is_needed else "was not needed"
             yield f"With no noise at all, {name} {verdict}: this case is a close one."
