@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from propter.explanation.aspects import aspects as aspects
     from propter.explanation.explain import explain as explain
     from propter.explanation.infer import infer as infer
+    from propter.explanation.predict import predict as predict
     from propter.explanation.simulate import simulate as simulate
     from propter.language.speaker import Speaker as Speaker
     from propter.language.speaker import load_speaker as load_speaker
@@ -65,6 +66,7 @@ _HOMES = {
     "load_model": "models.reading",
     "load_scenes": "physics.reading",
     "load_speaker": "language.speaker",
+    "predict": "explanation.predict",
     "rank": "causation.rank",
     "render": "views.render",
     "replicate": "studies.replicate",

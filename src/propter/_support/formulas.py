@@ -35,6 +35,7 @@ class Operation:
 
 
 Formula = Constant | Variable | Operation
+Functions = Mapping[str, tuple[int, int]]  # the fewest and most values that each takes
 Value = TypeVar("Value")
 
 COMPARISONS = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
@@ -87,8 +88,9 @@ def _tokens(text: str) -> Iterator[_Token]:
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, functions: Functions) -> None:
         self.text = text
+        self.functions = functions
         self.tokens = _tokens(text)
         self.depth = 0
         self.next = next(self.tokens)
@@ -179,20 +181,21 @@ class _Parser:
 
     def call(self, written: str) -> Formula:
         name = written.lower()
-        if name not in FUNCTIONS:
-            raise InputError(f"there is no function {quoted(written)}. {suggest(name, FUNCTIONS)}")
+        if name not in self.functions:
+            hint = suggest(name, self.functions)
+            raise InputError(f"there is no function {quoted(written)}. {hint}")
         operands = self.arguments()
-        fewest, most = FUNCTIONS[name]
+        fewest, most = self.functions[name]
         if not fewest <= len(operands) <= most:
             raise InputError(f"{name} takes {fewest} value(s), not {len(operands)}.")
         return Operation(name, operands)
 
 
-def parse(text: str) -> Formula:
+def parse(text: str, functions: Functions = FUNCTIONS) -> Formula:
     """Parse a formula. The error's message lacks a place, which the caller knows."""
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"the formula is over {MOST_CHARACTERS:,} characters. Name its parts.")
-    parser = _Parser(text.rstrip())
+    parser = _Parser(text.rstrip(), functions)
     formula = parser.expression()
     parser.expect("end", "an operator such as 'and' (put a name with spaces in `backticks`)")
     return formula

@@ -190,10 +190,12 @@ class ModelWorld(World):
     def exact_aspect(self, aspect: str, candidate: str) -> Finding:
         index = self.model.index[candidate]
         cause = self.causes[index]
-        if aspect in ("whether", "robust"):
+        if aspect in ("whether", "robust", "hypothetical"):
             whether = self.inquiry.dependences([index])[index].whether
             return Finding(aspect, whether.value, whether.basis, whether.error)
-        if aspect == "happened":
+        if aspect == "targets":
+            return Finding(aspect, 1.0)
+        if aspect in ("happened", "prediction"):
             return Finding(aspect, float(self._happened))
         if aspect == "wanted":
             return Finding(aspect, float(bool(self.model.source and self.model.source.wanted)))
@@ -212,7 +214,7 @@ class ModelWorld(World):
             state = self.inquiry.beliefs[index].state
             is_standing = node.is_root and node.prior[state] >= STANDING and state != node.default
             return Finding(aspect, float(not is_standing))
-        if aspect in ("tendency", "concordance", "contact") or cause.verdict is False:
+        if aspect in ("tendency", "concordance", "contact", "astray") or cause.verdict is False:
             return Finding(aspect, 0.0)
         holds = self._of_a_cause(aspect, index) if cause.verdict else None
         return (

@@ -6,7 +6,6 @@ something else is removed. So its not acting can be held as it was, and it is no
 
 from functools import cache
 
-from propter.core import alternatives
 from propter.core.alternatives import Removal
 from propter.core.world import World
 from propter.models.circuit import FALSE, TRUE, Circuit
@@ -22,8 +21,9 @@ class _TooMany(Exception):
 
 
 class _Builder:
-    def __init__(self, world: World, idle: frozenset[str]) -> None:
+    def __init__(self, world: World, idle: frozenset[str], most_runs: int) -> None:
         self.world = world
+        self.most_runs = most_runs
         self.circuit = Circuit()
         self.nodes: list[Node] = []
         self.leaves = 0
@@ -68,7 +68,7 @@ class _Builder:
         candidate = next((name for name in involved if name not in kept), None)
         if candidate is None:
             self.leaves += 1
-            if self.leaves > alternatives.MOST_RUNS:
+            if self.leaves > self.most_runs:
                 raise _TooMany
             return TRUE if outcome else FALSE
         if_there = self.tree(removed, kept | {candidate})
@@ -76,12 +76,12 @@ class _Builder:
         return if_there if if_there == if_not else self.branch(candidate, if_there, if_not)
 
 
-def removal_model(world: World, with_gates: bool = True) -> EquationModel | None:
+def removal_model(world: World, most_runs: int, with_gates: bool = True) -> EquationModel | None:
     """None if too many candidates interact. Probabilities are the same without the gates."""
     happened, involved = world.settle()
-    if 2 ** len(involved) > alternatives.MOST_RUNS:
+    if 2 ** len(involved) > most_runs:
         return None
-    builder = _Builder(world, world.idle_candidates() if with_gates else frozenset())
+    builder = _Builder(world, world.idle_candidates() if with_gates else frozenset(), most_runs)
     for name in world.candidates:
         if name in builder.idle:
             builder.gate(name)

@@ -14,6 +14,7 @@ from propter._support.arguments import Pairs
 from propter._support.errors import InputError, pick, quoted
 from propter.causation.model_world import ModelWorld
 from propter.causation.removals import removal_model
+from propter.core import alternatives
 from propter.core.checking import CheckedWorld
 from propter.core.world import World
 from propter.models.interface import CausalModel
@@ -26,13 +27,13 @@ SceneNames = str | Iterable[str] | None
 
 def _scene_worlds(document: Document, scene: SceneNames) -> list[World]:
     from propter.physics.reading import scenes_in
-    from propter.physics.world import SceneWorld
+    from propter.physics.world import worlds_of
 
     scenes = scenes_in(document, scene)
     worlds: list[World] = []
     with progress.task("Simulating scenes", len(scenes)) as task:
         for each in scenes:
-            worlds.append(SceneWorld(each))
+            worlds += worlds_of(each)
             task.done += 1
     return worlds
 
@@ -80,8 +81,13 @@ def load_causal(
     source: WorldSource, scene: str | None, effect: str | None, evidence: Pairs
 ) -> CausalModel:
     """One model. For any other world, the model that its removals define."""
-    found = only_one(_load(source, scene, effect, evidence))
-    model: CausalModel | None = removal_model(found) if isinstance(found, World) else found
+    loaded = _load(source, scene, effect, evidence)
+    if len(loaded) > 1 and len({getattr(each, "family", each) for each in loaded}) == 1:
+        raise InputError(f"Scene {loaded[0].name} has {len(loaded)} targets. Keep one for this.")
+    found = only_one(loaded)
+    model: CausalModel | None = (
+        removal_model(found, alternatives.MOST_RUNS) if isinstance(found, World) else found
+    )
     if model is None:
         raise InputError(
             f"In {found.name}, too many candidates interact to try every removal. "

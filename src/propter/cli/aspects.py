@@ -3,9 +3,10 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import propter
-from propter._support.defaults import NOISE, SAMPLES
+from propter._support.defaults import SAMPLES
 from propter.cli.model_options import Effect, Evidence
 from propter.cli.options import (
+    NOISE_HELP,
     PRINT,
     Cluster,
     Output,
@@ -14,6 +15,7 @@ from propter.cli.options import (
     Scenes,
     Seed,
     WorkerCount,
+    repeatable,
 )
 
 
@@ -22,15 +24,13 @@ def aspects(
     /,
     *,
     candidate: Annotated[list[str] | None, Parameter(help="Only this one. Repeatable.")] = None,
-    noise: Annotated[
-        tuple[float, ...],
-        Parameter(help="Standard deviation of each step's turn, in degrees. Repeatable."),
-    ] = (NOISE,),
+    noise: Annotated[tuple[float, ...], repeatable(NOISE_HELP)] = (),
     samples: Samples = SAMPLES,
     also: Annotated[
         list[str] | None,
         Parameter(help="A further aspect, such as difference or robust, or all. Repeatable."),
     ] = None,
+    only: Annotated[tuple[str, ...], repeatable("Just this aspect, which is faster.")] = (),
     effect: Effect = None,
     evidence: Evidence = (),
     scene: SceneNames = None,
@@ -47,6 +47,7 @@ def aspects(
             noise=noise,
             samples=samples,
             also=also or (),
+            only=only,
             effect=effect,
             evidence=evidence,
             scene=scene,

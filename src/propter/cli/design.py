@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 import propter
-from propter._support.defaults import DESIGN_FORMATS, DESIGN_SECONDS, DESIGNS, NOISE, SPEAKER
-from propter.cli.options import PRINT, Cluster, Output, Seed, SpeakerName, WorkerCount
+from propter._support.defaults import DESIGN_FORMATS, DESIGN_SECONDS, DESIGNS, SPEAKER
+from propter.cli.options import PRINT, Cluster, NoiseLevel, Output, Seed, SpeakerName, WorkerCount
 from propter.cli.printing import say
 
 
@@ -15,13 +15,13 @@ def design(
         str,
         Parameter(
             help='Conditions such as "whether<0.1,how>0.9"; or launch, clearing, deflection, '
-            "preemption, overdetermination or prevention.",
+            "preemption, overdetermination, prevention or support.",
             show_default=False,
         ),
     ] = "",
     count: Annotated[int, Parameter(help="Scenes to find.")] = DESIGNS,
     candidate: Annotated[str, Parameter(help="Who the wish is about.")] = "A",
-    arena: Literal["door", "plain"] = "door",
+    arena: Literal["door", "plain", "table"] = "door",
     start: Annotated[str | None, Parameter(help="Make minimal pairs with this scene.")] = None,
     scene: Annotated[str | None, Parameter(help="Which scene of --start's file.")] = None,
     disagree: Annotated[
@@ -29,7 +29,7 @@ def design(
         Parameter(help="Two speakers that should differ most.", consume_multiple=True),
     ] = None,
     speaker: SpeakerName = SPEAKER,
-    noise: Annotated[float, Parameter(help="The noise at which aspects are judged.")] = NOISE,
+    noise: NoiseLevel = None,
     budget: Annotated[float, Parameter(help="Seconds to search at most.")] = DESIGN_SECONDS,
     seed: Seed = 0,
     workers: WorkerCount = None,

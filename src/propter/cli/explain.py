@@ -3,13 +3,12 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import propter
-from propter._support.defaults import EXAMPLE, EXPLANATION_FORMATS, SAMPLES, SPEAKER
+from propter._support.defaults import EXAMPLE, EXPLANATION_FORMATS, SPEAKER
 from propter.cli.model_options import Effect, Evidence
 from propter.cli.options import (
     PRINT,
     Cluster,
     Output,
-    Samples,
     SceneNames,
     Scenes,
     Seed,
@@ -32,7 +31,10 @@ def explain(
     effect: Effect = None,
     evidence: Evidence = (),
     scene: SceneNames = None,
-    samples: Samples = SAMPLES,
+    samples: Annotated[
+        int | None,
+        Parameter(help="Simulations of each counterfactual: 1000, or fewer in a large scene."),
+    ] = None,
     seed: Seed = 0,
     workers: WorkerCount = None,
     cluster: Cluster = None,

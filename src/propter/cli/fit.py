@@ -4,7 +4,16 @@ from cyclopts import Parameter
 
 import propter
 from propter._support.defaults import BOOTSTRAP, FIT_FORMATS, SAMPLES, SPEAKER
-from propter.cli.options import PRINT, Output, Samples, Scenes, Seed, SpeakerName, WorkerCount
+from propter.cli.options import (
+    PRINT,
+    Output,
+    Samples,
+    Scenes,
+    Seed,
+    SpeakerName,
+    WorkerCount,
+    repeatable,
+)
 from propter.cli.study_options import USUAL, Noises, Responses, StudyOptions
 
 
@@ -21,6 +30,7 @@ def fit(
         list[str] | None, Parameter(help="For ratings: a formula over aspects. Repeatable.")
     ] = None,
     noise: Noises = (),
+    vary: Annotated[tuple[str, ...], repeatable("Fit a kind of noise, as in position=3,6,9.")] = (),
     bootstrap: Annotated[int, Parameter(help="Replicates for the intervals.")] = BOOTSTRAP,
     samples: Samples = SAMPLES,
     seed: Seed = 0,
@@ -40,6 +50,7 @@ def fit(
             method=method,
             predictor=predictor or (),
             noise=noise,
+            vary=vary,
             bootstrap=bootstrap,
             samples=samples,
             seed=seed,

@@ -19,6 +19,8 @@ Shown = TypeVar("Shown", bound=Result)
 Scenes = Annotated[str, Parameter(help="A file of scenes or models, or a bundled example.")]
 SceneNames = Annotated[list[str] | None, Parameter(help="Only this scene. Repeat for more.")]
 Samples = Annotated[int, Parameter(help="Noisy simulations of each counterfactual.")]
+NOISE_HELP = "The level that multiplies a scene's noise; by default 1, or 0.9 if it states none."
+NoiseLevel = Annotated[float | None, Parameter(help=NOISE_HELP)]
 Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
 WorkerCount = Annotated[
     int | None, Parameter(help="Cores to use; all by default. It never changes a result.")

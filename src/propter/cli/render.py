@@ -5,8 +5,8 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import propter
-from propter._support.defaults import FAN, NOISE
-from propter.cli.options import SceneNames, Scenes, Seed
+from propter._support.defaults import FAN
+from propter.cli.options import NoiseLevel, SceneNames, Scenes, Seed
 from propter.cli.watching import showing_progress
 
 
@@ -24,7 +24,7 @@ def render(
     scene: SceneNames = None,
     without: Annotated[str | None, Parameter(help="Show the counterfactual without this.")] = None,
     plain: Annotated[bool, Parameter(help="A diagram with no caption or counterfactual.")] = False,
-    noise: Annotated[float, Parameter(help="The fan's noise, in degrees a step.")] = NOISE,
+    noise: NoiseLevel = None,
     fan: Annotated[int, Parameter(help="Noisy samples to draw.")] = FAN,
     seed: Seed = 0,
     force: Annotated[bool, Parameter(help="Replace files that exist.")] = False,

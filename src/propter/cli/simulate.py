@@ -10,7 +10,7 @@ def simulate(
     scenes: Scenes,
     /,
     *,
-    without: Annotated[list[str] | None, Parameter(help="Leave this body out. Repeatable.")] = None,
+    without: Annotated[list[str] | None, Parameter(help="Leave this out. Repeatable.")] = None,
     scene: SceneNames = None,
     output: Output = PRINT,
 ) -> None:

@@ -33,15 +33,19 @@ class _OutOfRuns(Exception):
 
 
 class _Search:
-    def __init__(self, settle: Settle) -> None:
+    def __init__(self, settle: Settle, most_runs: int) -> None:
         self.settle = settle
+        self.most_runs = most_runs
         self.visits = 0
         self.runs: dict[Removal, tuple[bool, Collection[str]]] = {}
 
     def run(self, removal: Removal) -> tuple[bool, Collection[str]]:
         self.visits += 1
         is_new = removal not in self.runs
-        if len(self.runs) + is_new > MOST_RUNS or self.visits > MOST_RUNS * _MOST_VISITS_PER_RUN:
+        if (
+            len(self.runs) + is_new > self.most_runs
+            or self.visits > self.most_runs * _MOST_VISITS_PER_RUN
+        ):
             raise _OutOfRuns
         if is_new:
             self.runs[removal] = self.settle(removal)
@@ -68,16 +72,16 @@ class _Search:
                     queue.append(further)
 
 
-def search_alternatives(candidates: Sequence[str], settle: Settle) -> Alternatives:
+def search_alternatives(candidates: Sequence[str], settle: Settle, most_runs: int) -> Alternatives:
     """Find each candidate that gives the actual outcome when present, and not when also removed."""
     everyone = frozenset(candidates)
     actual, involved = settle(frozenset())
-    if 2 ** len(everyone.intersection(involved)) > MOST_RUNS:
-        return _sample_alternatives(candidates, settle)
-    search = _Search(settle)
+    if 2 ** len(everyone.intersection(involved)) > most_runs:
+        return _sample_alternatives(candidates, settle, most_runs)
+    search = _Search(settle, most_runs)
     found = set[str]()
     starts: list[Removal] = [frozenset()]
-    if 2 ** len(candidates) > MOST_RUNS:
+    if 2 ** len(candidates) > most_runs:
         # The search may not get this deep, and what suffices alone or in a pair matters most.
         kept = [*combinations(candidates, 1), *combinations(candidates[:_MOST_PAIRED], 2)]
         starts += (everyone.difference(names) for names in kept)
@@ -98,7 +102,7 @@ def search_alternatives(candidates: Sequence[str], settle: Settle) -> Alternativ
     return Alternatives(frozenset(found))
 
 
-def _sample_alternatives(candidates: Sequence[str], settle: Settle) -> Alternatives:
+def _sample_alternatives(candidates: Sequence[str], settle: Settle, most_runs: int) -> Alternatives:
     """Remove candidates in random orders, and find by bisection the one on which the outcome turns.
 
     How often each is that one is Shapley and Shubik's (1954) index of power.
@@ -111,7 +115,7 @@ def _sample_alternatives(candidates: Sequence[str], settle: Settle) -> Alternati
     rng = Random(0)
     order = sorted(candidates)
     pivots = Counter[str]()
-    orders = MOST_RUNS // 2 // math.ceil(math.log2(len(order)) + 1) + 1
+    orders = most_runs // 2 // math.ceil(math.log2(len(order)) + 1) + 1
     needs_someone = not survives(order)
     for _ in range(orders):
         rng.shuffle(order)

@@ -50,6 +50,7 @@ class Answer:
     `is_certain` is false where a network leaves open what happened, or what would have.
     `is_exhaustive` is false where there were too many removals to try them all.
     `has_events` is false for a world in which a chain of events might go unseen.
+    `is_cut_short` is true where time ran out before the outcome was settled.
     `links` are the variables that chains pass through but that are no candidates, and
     `fixed_cause` is one of them that is a cause where no candidate is.
     `passed_over` is a candidate that is more pertinent than the first, but less of a cause.
@@ -63,6 +64,7 @@ class Answer:
     is_certain: bool = True
     is_exhaustive: bool = True
     has_events: bool = True
+    is_cut_short: bool = False
     fixed_cause: str | None = None
     passed_over: str | None = None
     tied: tuple[str, ...] = ()

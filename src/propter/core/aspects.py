@@ -18,6 +18,7 @@ ROBUST_NUDGE = 10.0
 LOOSE_STEPS = 25
 _MOST_RUNS_KEPT = 128
 _SAME_ENDING = 1e-9
+_NEED_ALTERNATIVES = frozenset(["sufficient", "sufficient_loose", "unique"])
 
 Values = NDArray[Any]
 
@@ -32,10 +33,13 @@ class Baseline:
     alternatives: Alternatives
 
     @classmethod
-    def of(cls, world: World) -> "Baseline":
+    def of(cls, world: World, aspects: Iterable[str]) -> "Baseline":
+        """The search for alternatives is slow, so it is left out if no aspect needs it."""
         actual = world.run(Draws(range(1), need="detail"))
         outcome = bool(actual.outcome[0])
-        return cls(world, outcome, actual.detail, world.alternatives())
+        is_needed = not _NEED_ALTERNATIVES.isdisjoint(aspects)
+        found = world.alternatives() if is_needed else Alternatives(frozenset())
+        return cls(world, outcome, actual.detail, found)
 
     def rivals(self, candidate: str) -> frozenset[str]:
         """The other causes. Where the search was cut short, any other candidate may be one."""
@@ -76,18 +80,19 @@ class Sampler:
         need: Literal["outcome", "faithful", "detail"] = "outcome",
         tolerance: int = 0,
         stream: int = 0,
+        hypothetical: bool = False,
     ) -> Runs:
         """Runs in different streams get independent random numbers."""
         removed = frozenset(removed)
         perturbed = frozenset(perturbed)
-        unsure = (self.everything if unsure is None else frozenset(unsure)) - removed
-        key = (removed, unsure, perturbed, size, need, tolerance, stream)
+        unsure = None if unsure is None else frozenset(unsure) - removed
+        key = (removed, unsure, perturbed, size, need, tolerance, stream, hypothetical)
         if key not in self._runs:
             if len(self._runs) > _MOST_RUNS_KEPT:
                 self._runs.clear()
             seed = stream_seed(self.seed, stream)
             world = self.world.remove(*removed).perturb(*sorted(perturbed), size=size)
-            draws = Draws(self.samples, seed, self.noise, unsure, need, tolerance)
+            draws = Draws(self.samples, seed, self.noise, unsure, need, tolerance, hypothetical)
             self._runs[key] = world.run(draws)
         return self._runs[key]
 
@@ -106,6 +111,17 @@ class Sampler:
 def whether(sampler: Sampler, candidate: str) -> Values:
     """Without the candidate, the outcome differs."""
     return ~sampler.as_actual(sampler.run([candidate]))
+
+
+def hypothetical(sampler: Sampler, candidate: str) -> Values:
+    """As `whether`, for someone who has not seen how chance events turned out."""
+    return ~sampler.as_actual(sampler.run([candidate], hypothetical=True))
+
+
+def prediction(sampler: Sampler, candidate: str) -> Values:
+    """The outcome, or its number, to someone who has seen only the start. No candidate bears on it."""
+    runs = sampler.run(hypothetical=True)
+    return runs.outcome if runs.value is None else runs.value
 
 
 def how(sampler: Sampler, candidate: str) -> Values:
@@ -178,7 +194,16 @@ def _feature(name: str, baseline: Baseline, candidate: str) -> float:
 Sampled = Callable[[Sampler, str], Values]
 NOISY: dict[str, Sampled] = {
     each.__name__: each
-    for each in (whether, sufficient, sufficient_loose, sufficient_alone, difference, robust)
+    for each in (
+        whether,
+        hypothetical,
+        sufficient,
+        sufficient_loose,
+        sufficient_alone,
+        difference,
+        robust,
+        prediction,
+    )
 }
 NUDGED: dict[str, Sampled] = {"how": how}
 OBSERVED: dict[str, Callable[[Baseline, str], float]] = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from propter._support.errors import InputError
 
@@ -32,6 +33,8 @@ class Candidate:
         One of its values is the one in which nothing happened.
     label, negation, agent
         The user's words, as given: for it, for its being false, and for who did it.
+    omitted
+        A thing that lay still, and is contrasted with its hitting the target, or trying to.
     """
 
     name: str
@@ -46,6 +49,7 @@ class Candidate:
     label: str | None = None
     negation: str | None = None
     agent: str | None = None
+    omitted: Literal["hit", "attempt"] | None = None
 
     @property
     def is_thing(self) -> bool:

@@ -23,6 +23,8 @@ class Finding:
         For an unobserved variable, `whether` given that it had the value shown.
     chain
         `names` lead from it to the effect. 1 if all were happenings, each passed on to the next.
+    cut_short
+        Without it, time ran out before the outcome was settled.
     pertinence
         Its score by the default measure.
     pivotal

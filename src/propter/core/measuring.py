@@ -1,8 +1,9 @@
 """Measuring each candidate's aspects, in blocks of samples spread over workers."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,10 @@ from propter.core.world import World
 MOST_NOISE = 15
 MOST_SAMPLES = 10**9
 DECISIVE = 0.5  # an aspect holds if it does more often than not
-_BLOCK = 8192
+BLOCK = 8192
+_EFFORT_OF_AN_ANSWER = 1e6  # microseconds
+_EFFORT_OF_A_JOB = 20_000
+_LEAST_SAMPLES = 96
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class Aspects:
     scene: str
     noise: float
     candidate: str
+    target: str
     outcome: bool
     findings: dict[str, Finding]
     alternatives: tuple[str, ...]
@@ -83,15 +88,23 @@ def as_noises(noise: float | Iterable[float]) -> tuple[float, ...]:
 
 @dataclass(frozen=True)
 class Settings:
+    """With no `noises`, each world has its usual level. With no `samples`, large ones have fewer."""
+
     names: Sequence[str] = CORE
-    noises: Sequence[float] = (defaults.NOISE,)
-    samples: int = defaults.SAMPLES
+    noises: Sequence[float] = ()
+    samples: int | None = defaults.SAMPLES
     seed: int = 0
 
     def __post_init__(self) -> None:
-        require_between("`samples=`", self.samples, 1, MOST_SAMPLES)
+        if self.samples is not None:
+            require_between("`samples=`", self.samples, 1, MOST_SAMPLES)
         for noise in self.noises:
             require_between("`noise=`", noise, 0, MOST_NOISE)
+
+    def for_world(self, world: World) -> "Settings":
+        affordable = _EFFORT_OF_AN_ANSWER / max(world.effort * len(world.candidates), 1e-9)
+        samples = self.samples or round(min(max(affordable, _LEAST_SAMPLES), defaults.SAMPLES))
+        return replace(self, noises=self.noises or (world.usual_noise,), samples=samples)
 
 
 def require_candidates(
@@ -111,11 +124,25 @@ class _Plan(NamedTuple):
     A world that knows every aspect exactly needs no `baseline`.
     """
 
-    name: str
+    world: World
+    settings: Settings
     outcome: bool
     baseline: Baseline | None
     known: dict[str, dict[str, Finding]]
     noisy: list[tuple[str, str]]
+
+
+class _Block(NamedTuple):
+    """Some samples of some candidates, in the worlds of one family, each with its number."""
+
+    plans: list[tuple[int, _Plan]]
+    candidates: Sequence[str]
+    noise: float
+    samples: range
+
+
+# By world, noise level, candidate and aspect: the samples' sum, and that of their squares.
+Sums = dict[tuple[int, float, str, str], Array]
 
 
 def measure(
@@ -126,27 +153,14 @@ def measure(
 ) -> list[list[Aspects]]:
     """Each world's aspects, by noise level and then by candidate."""
     require_candidates(worlds, candidates or ())
-    jobs = ((world, settings, candidates) for world in worlds)
-    plans = list(run_jobs(_plan, jobs, workers, "Finding alternative causes", len(worlds)))
-
-    starts = range(0, settings.samples, _BLOCK)
-    sampled = [plan for plan in plans if plan.noisy]
-    blocks = (
-        (plan, settings, noise, start)
-        for plan in sampled
-        for noise in settings.noises
-        for start in starts
-    )
-    total = len(sampled) * len(settings.noises) * len(starts)
-    counts = run_jobs(_count_block, blocks, workers, "Simulating counterfactuals", total)
-    measured = []
-    for plan in plans:
-        rows: list[Aspects] = []
-        for noise in settings.noises:
-            hits = sum(islice(counts, len(starts) if plan.noisy else 0), np.zeros(len(plan.noisy)))
-            rows += _summarise(plan, settings, noise, hits)
-        measured.append(rows)
-    return measured
+    jobs = ((world, settings.for_world(world), candidates) for world in worlds)
+    planned = run_jobs(_plan, jobs, workers, "Finding alternative causes", len(worlds))
+    plans = [plan._replace(world=world) for plan, world in zip(planned, worlds, strict=True)]
+    total = sum(1 for _ in _blocks(plans))
+    sums: Sums = {}
+    for own in run_jobs(_count, _blocks(plans), workers, "Simulating counterfactuals", total):
+        sums |= {key: sums.get(key, 0) + more for key, more in own.items()}
+    return [list(_summarise(number, plan, sums)) for number, plan in enumerate(plans)]
 
 
 def _plan(job: tuple[World, Settings, Sequence[str] | None]) -> _Plan:
@@ -163,9 +177,9 @@ def _plan(job: tuple[World, Settings, Sequence[str] | None]) -> _Plan:
                 else:
                     known[candidate][aspect] = finding
     if not unknown:
-        return _Plan(world.name, world.describe_outcome().happened, None, known, [])
+        return _Plan(world, settings, world.describe_outcome().happened, None, known, [])
 
-    baseline = Baseline.of(world)
+    baseline = Baseline.of(world, settings.names)
     sampler = Sampler(baseline, range(HOW_SAMPLES), settings.seed, noise=0.0)
     for candidate, aspect in unknown:
         if aspect in OBSERVED:
@@ -174,27 +188,57 @@ def _plan(job: tuple[World, Settings, Sequence[str] | None]) -> _Plan:
             hits = int(np.count_nonzero(NUDGED[aspect](sampler, candidate)))
             known[candidate][aspect] = Finding.sampled(aspect, hits / HOW_SAMPLES, HOW_SAMPLES)
     noisy = [(candidate, aspect) for candidate, aspect in unknown if aspect in NOISY]
-    return _Plan(world.name, baseline.outcome, baseline, known, noisy)
+    return _Plan(world, settings, baseline.outcome, baseline, known, noisy)
 
 
-def _count_block(job: tuple[_Plan, Settings, float, int]) -> Array:
-    plan, settings, noise, start = job
-    assert plan.baseline is not None
-    samples = range(start, min(start + _BLOCK, settings.samples))
-    sampler = Sampler(plan.baseline, samples, settings.seed, noise)
-    tests = (NOISY[aspect](sampler, candidate) for candidate, aspect in plan.noisy)
-    return np.array([np.count_nonzero(holds) for holds in tests], float)
+def _blocks(plans: Sequence[_Plan]) -> Iterator[_Block]:
+    sampled = [(number, plan) for number, plan in enumerate(plans) if plan.noisy]
+    for _, members in groupby(sampled, key=lambda each: (each[1].world.family, each[1].settings)):
+        family = list(members)
+        world, settings = family[0][1][:2]
+        samples = range(settings.samples or 0)
+        names = list({name: None for _, plan in family for name, _ in plan.noisy})
+        # A large world is split by candidate, for the sake of workers and of progress.
+        is_large = world.effort * min(len(samples), BLOCK) * len(names) > _EFFORT_OF_A_JOB
+        for noise in settings.noises:
+            for start in samples[::BLOCK]:
+                for group in [[name] for name in names] if is_large else [names]:
+                    yield _Block(family, group, noise, samples[start : start + BLOCK])
 
 
-def _summarise(plan: _Plan, settings: Settings, noise: float, hits: Array) -> Iterator[Aspects]:
-    shares = dict(zip(plan.noisy, (hits / settings.samples).tolist(), strict=True))
+def _count(block: _Block) -> Sums:
+    sums: Sums = {}
+    samplers = [
+        (number, plan, Sampler(plan.baseline, block.samples, plan.settings.seed, block.noise))
+        for number, plan in block.plans
+        if plan.baseline
+    ]
+    for name in block.candidates:
+        for number, plan, sampler in samplers:
+            for aspect in (aspect for candidate, aspect in plan.noisy if candidate == name):
+                values = NOISY[aspect](sampler, name).astype(float)
+                sums[number, block.noise, name, aspect] = np.array([values.sum(), values @ values])
+    return sums
+
+
+def _mean(aspect: str, sums: Array, samples: int) -> Finding:
+    mean, square = (sums / samples).tolist()
+    return Finding(aspect, mean, "sampled", math.sqrt(max(square - mean * mean, 0) / samples))
+
+
+def _summarise(number: int, plan: _Plan, sums: Sums) -> Iterator[Aspects]:
+    world, settings = plan[:2]
+    samples = settings.samples or 0
     search = plan.baseline.alternatives if plan.baseline else Alternatives(frozenset())
-    everyone = plan.baseline.world.candidates if plan.baseline else ()
-    for candidate, known in plan.known.items():
-        findings = {
-            aspect: known.get(aspect)
-            or Finding.sampled(aspect, shares[candidate, aspect], settings.samples)
-            for aspect in settings.names
-        }
-        rivals = tuple(name for name in everyone if name in search.names and name != candidate)
-        yield Aspects(plan.name, noise, candidate, plan.outcome, findings, rivals, search)
+    alternatives = [name for name in world.candidates if name in search.names]
+    for noise in settings.noises:
+        for candidate, known in plan.known.items():
+            findings = {
+                aspect: known.get(aspect)
+                or _mean(aspect, sums[number, noise, candidate, aspect], samples)
+                for aspect in settings.names
+            }
+            rivals = tuple(name for name in alternatives if name != candidate)
+            yield Aspects(
+                world.name, noise, candidate, world.target, plan.outcome, findings, rivals, search
+            )

@@ -2,19 +2,23 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from propter._support import defaults
+from propter.core import alternatives
 from propter.core.alternatives import Alternatives, Removal, search_alternatives
 from propter.core.candidates import Candidate
 from propter.core.findings import Finding
 from propter.core.outcomes import Clause, Outcome
 
 Copied = TypeVar("Copied")
+_EFFORT_OF_A_SEARCH = 20_000  # a run on its own takes some ten times as long as a sample
+_LEAST_RUNS = 256
 
 # What a world may know of a candidate's actual part, and what is assumed where it does not.
 FEATURES = {
@@ -27,11 +31,13 @@ FEATURES = {
 }
 # A lexicon's own names may be the same as these, and then take their place.
 STORY_FEATURES = {
+    "astray": 0.0,  # it sent the target toward the exit's side, but wide of it
     "contact": 0.0,  # it touched the target
     "unusual": 0.5,  # its chance of having been otherwise
     "prominence": 1.0,  # its pertinence, as a share of its own and its best rival's together
     "opportunity": 0.0,  # it gave an agent only the means or the occasion
     "late": 0.0,  # the outcome was already certain when it came
+    "targets": 1.0,  # the number of a scene's targets, other than the candidate
     "wanted": 0.0,  # the outcome was a good thing
 }
 FEATURES |= STORY_FEATURES
@@ -40,8 +46,9 @@ FEATURES |= STORY_FEATURES
 class Draws(NamedTuple):
     """A request for samples. Equal requests must get equal answers.
 
-    A world may ignore the last three: `unsure` narrows where noise goes, `need` lets it skip
+    A world may ignore the last four: `unsure` narrows where noise goes, `need` lets it skip
     work, and `tolerance` is how many steps early or late an event may be and still be faithful.
+    A `hypothetical` request does not know how chance events turned out.
     """
 
     samples: range
@@ -50,6 +57,7 @@ class Draws(NamedTuple):
     unsure: frozenset[str] | None = None
     need: Literal["outcome", "faithful", "detail"] = "outcome"
     tolerance: int = 0
+    hypothetical: bool = False
 
     def generator(self) -> np.random.Generator:
         return np.random.default_rng([self.seed, self.samples.start])
@@ -62,11 +70,13 @@ class Runs:
     `outcome`: whether the effect came about.
     `detail`: numbers that say how it ended, such as where or when.
     `faithful`: whether everything that happened in the sample also actually happened.
+    `value`: the number behind an outcome that is not just true or false.
     """
 
     outcome: NDArray[np.bool_]
     detail: NDArray[np.float64] | None = None
     faithful: NDArray[np.bool_] | None = None
+    value: NDArray[np.float64] | None = None
 
 
 def changed_copy(original: Copied, **changes: object) -> Copied:
@@ -102,6 +112,26 @@ class World(ABC):
     removed: frozenset[str] = frozenset()
     perturbed: Mapping[str, float] = {}
     needs_checking: ClassVar[bool] = True  # propter's own worlds are tested instead
+    usual_noise: float = defaults.NOISE
+    effort: float = (
+        0.0  # about the microseconds that a sample takes, where that is known to be many
+    )
+
+    @property
+    def title(self) -> str:
+        """What tells it from the other worlds in a file."""
+        return self.name
+
+    @property
+    def family(self) -> Hashable:
+        """Worlds of one family share their samples, so they are measured together."""
+        return id(self)
+
+    @property
+    def most_runs(self) -> int:
+        """For the search for alternatives."""
+        affordable = _EFFORT_OF_A_SEARCH / max(self.effort, 1e-9)
+        return round(min(max(affordable, _LEAST_RUNS), alternatives.MOST_RUNS))
 
     @abstractmethod
     def run(self, draws: Draws) -> Runs:
@@ -134,11 +164,15 @@ class World(ABC):
 
     def alternatives(self) -> Alternatives:
         """The candidates that, under some set of removals, bring the actual outcome about."""
-        return search_alternatives(self.candidates, self.settle_without)
+        return search_alternatives(self.candidates, self.settle_without, self.most_runs)
 
     def leaves_trace(self, name: str) -> bool | None:
         """Whether what happened would have gone at all otherwise without it. None if unseen."""
         return None
+
+    def is_cut_short(self) -> bool:
+        """Whether time ran out, with no noise, before the outcome was settled."""
+        return False
 
     def idle_candidates(self) -> frozenset[str]:
         """Those that took no part in what happened, such as a preempted backup.
@@ -147,7 +181,7 @@ class World(ABC):
         """
         traces = {name: self.leaves_trace(name) for name in self.candidates}
         traceless = [name for name, trace in traces.items() if not trace]
-        hiding = search_alternatives(traceless, self.settle_without)
+        hiding = search_alternatives(traceless, self.settle_without, self.most_runs)
         is_known = hiding.complete or None not in traces.values()
         return frozenset(traceless) - hiding.names if is_known else frozenset()
 

@@ -1,5 +1,6 @@
 """`aspects`: each candidate's aspects, as a table."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from propter._io.results import ResultList, Row, format_rows
@@ -32,24 +33,49 @@ def _errors(aspects: Aspects) -> dict[str, float]:
 
 
 class AspectTable(ResultList[Aspects]):
+    def _expected_counts(self) -> dict[tuple[str, float, str], float]:
+        """In scenes with several targets: how many would end otherwise without each candidate."""
+        targets = Counter(scene for scene, _ in {(each.scene, each.target) for each in self})
+        counts: dict[tuple[str, float, str], float] = defaultdict(float)
+        for each in self:
+            if targets[each.scene] > 1 and "whether" in each.findings:
+                counts[each.scene, each.noise, each.candidate] += each.whether
+        return counts
+
     def rows(self) -> list[Row]:
+        counts = self._expected_counts()
         return [
             {"scene": each.scene, "noise": each.noise, "candidate": each.candidate}
+            | {"target": each.target}
             | each.values
+            | (
+                {"expected_count": counts.get((each.scene, each.noise, each.candidate))}
+                if counts
+                else {}
+            )
             | {f"{name}_se": error for name, error in _errors(each).items()}
             | {"outcome": each.outcome, "alternatives_complete": each.alternatives_complete}
             for each in self
         ]
 
     def __str__(self) -> str:
+        counts = self._expected_counts()
+        has_several = len({(each.scene, each.target) for each in self}) > len(
+            {each.scene for each in self}
+        )
         rows = [
             {"scene": each.scene, "noise": f"{each.noise:g}", "candidate": each.candidate}
+            | ({"target": each.target} if has_several else {})
             | {name: _shown(finding) for name, finding in each.findings.items()}
             for each in self
         ]
         cut = dict.fromkeys(each.scene for each in self if not each.alternatives_complete)
         table = format_rows(rows) or "There is no candidate: nothing but the target is present."
-        return "\n".join([table, *(f"In scene {scene}, {CUT_SHORT}." for scene in cut)])
+        totals = (
+            f"In scene {scene} at noise {noise:g}, without {name}, {count:.2f} targets would end otherwise."
+            for (scene, noise, name), count in counts.items()
+        )
+        return "\n".join([table, *totals, *(f"In scene {scene}, {CUT_SHORT}." for scene in cut)])
 
 
 @checked
@@ -57,9 +83,10 @@ def aspects(
     scenes: WorldSource,
     *,
     candidate: str | Iterable[str] | None = None,
-    noise: float | Iterable[float] = defaults.NOISE,
+    noise: float | Iterable[float] = (),
     samples: int = defaults.SAMPLES,
     also: str | Iterable[str] = (),
+    only: str | Iterable[str] = (),
     effect: str | None = None,
     evidence: Pairs = (),
     scene: str | Iterable[str] | None = None,
@@ -75,14 +102,17 @@ def aspects(
     candidate
         Only these.
     noise
-        One or several levels, in degrees a step. A causal model has no noise.
+        One or several levels, which multiply a scene's own noise. That is a turn of one degree a step
+        unless it says otherwise. By default 1, or 0.9 where it does not. A causal model has none.
     also
         Further aspects, or "all".
+    only
+        Just these aspects, in place of the usual four.
 
     Returns
     -------
     AspectTable
-        One `Aspects` for each world, noise level and candidate.
+        One `Aspects` for each world, target, noise level and candidate.
 
     Examples
     --------
@@ -90,8 +120,9 @@ def aspects(
     [('A', 1.0, 1.0)]
     """
     extras = [choose("aspect", name, ("all", *ASPECTS)) for name in as_list(also)]
-    names = ASPECTS if "all" in extras else tuple(dict.fromkeys([*CORE, *extras]))
-    settings = Settings(names, as_noises(noise) or (defaults.NOISE,), samples, seed)
+    chosen = [choose("aspect", name, ASPECTS) for name in as_list(only)] or CORE
+    names = ASPECTS if "all" in extras else tuple(dict.fromkeys([*chosen, *extras]))
+    settings = Settings(names, as_noises(noise), samples, seed)
     worlds = load_worlds(scenes, scene, effect, evidence, seed)
     by_world = measure(worlds, settings, workers, as_list(candidate) if candidate else None)
     return AspectTable(tuple(each for own in by_world for each in own))

@@ -37,7 +37,7 @@ def explain(
     effect: str | None = None,
     evidence: Pairs = (),
     scene: str | Iterable[str] | None = None,
-    samples: int = defaults.SAMPLES,
+    samples: int | None = None,
     seed: int = 0,
     workers: Workers = None,
 ) -> Explanations:
@@ -58,14 +58,15 @@ def explain(
     scene
         Only the scenes or models of these names.
     samples, seed
-        The noisy simulations of each counterfactual, and their seed.
+        The noisy simulations of each counterfactual, and their seed. By default there are 1,000,
+        or fewer in a large scene.
     workers
         A number of cores, a Dask scheduler's address or an executor. It never changes a result.
 
     Returns
     -------
     Explanations
-        One `Explanation` for each world.
+        One `Explanation` for each world, and for each target of a scene.
 
     Examples
     --------
@@ -90,7 +91,11 @@ def explain(
 
 
 def answers(
-    worlds: Sequence[World], vocabulary: Vocabulary, samples: int, seed: int, workers: Workers
+    worlds: Sequence[World],
+    vocabulary: Vocabulary,
+    samples: int | None,
+    seed: int,
+    workers: Workers,
 ) -> list[Judged]:
     also = [*CORE, "direct", *vocabulary.speaker.lexicon.wording_aspects]
     measured = measure(worlds, settings_for(vocabulary.speaker, samples, seed, also), workers)
@@ -106,7 +111,11 @@ def answers(
 
 
 def _steady_answers(
-    worlds: Sequence[World], vocabulary: Vocabulary, samples: int, seed: int, workers: Workers
+    worlds: Sequence[World],
+    vocabulary: Vocabulary,
+    samples: int | None,
+    seed: int,
+    workers: Workers,
 ) -> list[Judged]:
     """A near tie must not turn on the seed. Where one does, the default seed settles it."""
     judged = answers(worlds, vocabulary, samples, seed, workers)

@@ -49,6 +49,7 @@ def simulated_answer(
         tied=tuple(each.candidate.name for each in tied if each.matters),
         is_exhaustive=search.complete,
         has_events=not isinstance(world, CheckedWorld),
+        is_cut_short=world.is_cut_short(),
         passed_over=best.candidate.name
         if best is not judgements[0] and best.value("pertinence") > 0
         else None,
@@ -69,6 +70,8 @@ def _as_spoken(
     is_needed = world.remove(aspects.candidate).settle()[0] != aspects.outcome
     but_for = Finding("but_for", float(is_needed))
     findings = aspects.findings | {"sufficient": sufficient, "but_for": but_for}
+    if world.remove(aspects.candidate).is_cut_short():
+        findings["cut_short"] = Finding("cut_short", 1.0)
     return Judgement(world.describe_candidate(aspects.candidate), role, word, words, findings)
 
 
@@ -82,7 +85,7 @@ def _from_removals(
     verdicts = {name: Finding("cause", float(name in needed)) for name in world.candidates}
     if is_plain and len(mentioned) < 2 and not isinstance(world, CheckedWorld):
         return {name: [verdict] for name, verdict in verdicts.items()}
-    model = removal_model(world, with_gates=not is_plain)
+    model = removal_model(world, world.most_runs, with_gates=not is_plain)
     if model is None:
         idle = world.idle_candidates()
         return {

@@ -98,18 +98,18 @@ def infer(
     names = [candidate or usual_candidate(world.name, world.candidates) for world in worlds]
     asked = [(i, name) for i, name in enumerate(names) if name in worlds[i].candidates]
 
-    weights = dict.fromkeys((world.name for world in worlds), 1.0)
+    weights = dict.fromkeys((world.title for world in worlds), 1.0)
     for name, weight in (prior or {}).items():
         require_between(f"`prior=` for {name}", weight, 0, 10**12)
         weights[choose("scene", str(name), weights)] = weight
     joint = np.zeros(len(worlds))
     likelihoods = word_likelihoods(voice, worlds, asked, samples, seed, workers)[:, heard]
     joint[[index for index, _ in asked]] = likelihoods
-    joint *= [weights[world.name] for world in worlds]
+    joint *= [weights[world.title] for world in worlds]
     if not joint.any():
         raise InputError(
             f"Speaker {voice.name} would say {word!r} of none of these scenes. "
             "Add a scene, or try another word."
         )
     shares = (joint / joint.sum()).tolist()
-    return Beliefs(tuple(map(Belief, (world.name for world in worlds), shares, names)))
+    return Beliefs(tuple(map(Belief, (world.title for world in worlds), shares, names)))

@@ -172,6 +172,10 @@ class Explanation:
         )
 
     @property
+    def title(self) -> str:
+        return self.world.title
+
+    @property
     def lexical(self) -> str | None:
         """The candidate that answers "who broke it?"."""
         cause = self.answer.direct_cause
@@ -189,6 +193,7 @@ class Explanation:
             "outcome": self.outcome,
             "sentence": self.sentence,
         }
+        heading["target"] = self.world.target
         heading |= {"lexical": self.lexical, "periphrastic": self.periphrastic}
         heading["tied"] = self.answer.tied
         causes = [cause.document() for cause in self.causes]
@@ -218,6 +223,7 @@ class Explanations(ResultList[Explanation]):
         for each in self:
             for rank, cause in enumerate(each.causes, 1):
                 row = {"scene": each.scene, "outcome": each.outcome, "candidate": cause.candidate}
+                row["target"] = each.world.target
                 row |= {"rank": rank, "sentence": cause.sentence, "word": cause.word}
                 row["verb"] = cause.verb
                 row |= {f"p_{word}": share for word, share in cause.words.items()}
@@ -247,4 +253,4 @@ class Explanations(ResultList[Explanation]):
     def __str__(self) -> str:
         if len(self) == 1:
             return str(self[0])
-        return "\n\n".join(f"Scene {each.scene}\n{each}" for each in self)
+        return "\n\n".join(f"Scene {each.title}\n{each}" for each in self)

@@ -27,7 +27,9 @@ _REFERENCE_SCENES = (
 )
 
 
-def settings_for(speaker: Speaker, samples: int, seed: int, also: Sequence[str] = CORE) -> Settings:
+def settings_for(
+    speaker: Speaker, samples: int | None, seed: int, also: Sequence[str] = CORE
+) -> Settings:
     names = tuple(dict.fromkeys([*also, *speaker.lexicon.aspects]))
     return Settings(names, (speaker.noise,), samples, seed)
 

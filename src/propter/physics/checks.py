@@ -4,17 +4,19 @@ import math
 from collections.abc import Collection, Iterator
 
 from propter._io.documents.tree import KeyPath
-from propter._support.errors import suggest
+from propter._support.errors import InputError, suggest
 from propter.physics.arenas import furnish, preset
-from propter.physics.kernel.geometry import Pose, rectangle_apart_squared, rectangles_gap
-from propter.physics.layout import half_size, pose
-from propter.physics.limits import energy, substeps
-from propter.physics.scene import GROUPS, Ball, Box, Scene, Wall
+from propter.physics.conditions import Condition
+from propter.physics.layout import door_stops
+from propter.physics.parts import Part, Point
+from propter.physics.scene import BODY_GROUPS, GROUPS, Scene
+from propter.physics.shapes import bounds, edges, is_convex, outline, shape_of
 
 MOST_BODIES = 100
 MOST_PARTS = 500
-MOST_SUBSTEPS = 500
+MOST_SHOTS = 1_000_000
 _TOUCHING = 1e-6
+_TOUCHING_IN_A_PILE = 1.0  # px: where another engine left it, or as rounded
 
 Problem = tuple[KeyPath, str]
 
@@ -24,27 +26,61 @@ def check_scene(scene: Scene, unreadable: Collection[str] = ()) -> Iterator[Prob
     whole = furnish(scene)
     parts = sum(len(getattr(whole, group)) for group in GROUPS)
     if len(whole.bodies) > MOST_BODIES or parts > MOST_PARTS:
-        limits = f"{MOST_BODIES} balls and boxes, and {MOST_PARTS} parts in all"
+        limits = f"{MOST_BODIES} bodies, and {MOST_PARTS} parts in all"
         yield (), f"has {parts} parts, and the limit is {limits}. Remove some."
         return
-    if whole.exit is None:
-        yield ("arena",), "the empty arena has no exit. Add `exit: {position: [x, y], width: w}`."
     yield from _duplicates(scene)
     yield from _unknown_names(whole, unreadable)
     yield from _crooked_doors(whole)
-    yield from _overlaps(whole)
-    count = substeps(whole) if whole.bodies else 0
-    if count > MOST_SUBSTEPS:
-        name, body = max(whole.bodies.items(), key=lambda item: energy(item[1]))
+    yield from _impossible_shots(whole)
+    dented = list(_dents(whole))
+    yield from dented or _overlaps(whole)
+    known = (target for target in whole.targets if target in whole.bodies and not unreadable)
+    try:
+        for target in known:
+            Condition(whole, target)
+    except InputError as error:
         yield (
-            (_group(body), name, "velocity"),
-            f"{name} is too fast for the lightest and smallest body: a step would need {count:,} "
-            f"parts, and the limit is {MOST_SUBSTEPS}. Slow it down.",
+            ("when" if scene.when else "arena",),
+            f"in `when`, {error}" if scene.when else str(error),
         )
 
 
-def _group(body: Ball | Box) -> str:
-    return "balls" if isinstance(body, Ball) else "boxes"
+def _group(name: str, scene: Scene) -> str:
+    return next(group for group in BODY_GROUPS if name in getattr(scene, group))
+
+
+def _dents(scene: Scene) -> Iterator[Problem]:
+    for group in ("polygons", "obstacles"):
+        for name, part in getattr(scene, group).items():
+            if part.corners and not is_convex(part.corners):
+                yield (
+                    (group, name, "corners"),
+                    f"the corners of {name} do not go round a convex area. List them in order, "
+                    "once each, or split it into convex parts.",
+                )
+
+
+def _impossible_shots(scene: Scene) -> Iterator[Problem]:
+    for name, body in scene.bodies.items():
+        if not body.could:
+            continue
+        place = (_group(name, scene), name, "could")
+        count = len(body.could.delay) * len(body.could.angle) * len(body.could.speed)
+        if count > MOST_SHOTS:
+            yield (
+                place,
+                f"{name} has {count:,} shots, and the limit is {MOST_SHOTS:,}. Raise a `by`.",
+            )
+        if any(body.velocity):
+            yield place, f"{name} moves, so its shot was taken. Remove `could` or `velocity`."
+        if name in scene.targets or len(scene.targets) > 1:
+            yield (
+                place,
+                "a shot not taken needs one target, which is another body. Change `target`.",
+            )
+        if min(body.could.delay.first, body.could.speed.first) < 0:
+            yield place, f"{name} has a negative delay or speed. Start from 0 or more."
 
 
 def _duplicates(scene: Scene) -> Iterator[Problem]:
@@ -60,7 +96,10 @@ def _duplicates(scene: Scene) -> Iterator[Problem]:
 def _unknown_names(scene: Scene, unreadable: Collection[str]) -> Iterator[Problem]:
     bodies = scene.bodies
     wanted: list[tuple[KeyPath, str, str, Collection[str]]] = [
-        (("target",), scene.target, "ball or box", bodies)
+        (("target",), target, "ball or box", bodies) for target in scene.targets
+    ]
+    wanted += [
+        (("candidates",), name, "solid part", scene.solids) for name in scene.candidates or ()
     ]
     for name, button in scene.buttons.items():
         wanted.append((("buttons", name, "door"), button.door, "door", scene.doors))
@@ -73,41 +112,60 @@ def _unknown_names(scene: Scene, unreadable: Collection[str]) -> Iterator[Proble
 
 
 def _crooked_doors(scene: Scene) -> Iterator[Problem]:
-    for name, door in scene.doors.items():
-        x, y = door.shut or door.position
-        stops = [button.sends_to for button in scene.buttons.values() if button.door == name]
-        offsets = [(px - x, py - y) for px, py in (door.position, *stops)]
+    for name in scene.doors:
+        offsets = door_stops(name, scene)
         dx, dy = max(offsets, key=lambda offset: math.hypot(*offset))
         if any(abs(dx * oy - dy * ox) > 0.01 * math.hypot(dx, dy) for ox, oy in offsets):
             yield (
                 ("doors", name),
-                f"door {name} slides along one line, but its position, `shut` and its buttons' "
-                "`sends_to` do not lie on one. Line them up.",
+                f"door {name} slides along one line, but its position, `shut`, `slides` and "
+                "its buttons' `sends_to` do not lie on one. Line them up.",
             )
 
 
-def _depth(one: Ball | Box, at: Pose, other: Ball | Box | Wall, other_at: Pose) -> float:
-    if isinstance(other, Ball):
-        if isinstance(one, Box):
-            return _depth(other, other_at, one, at)
-        return one.radius + other.radius - math.dist(at[:2], other_at[:2])
-    if isinstance(one, Ball):
-        return one.radius - math.sqrt(rectangle_apart_squared(at, other_at, half_size(other)))
-    return -rectangles_gap(at, half_size(one), other_at, half_size(other))
+def _gap(corners: list[Point], others: list[Point]) -> float:
+    """How far some points all lie beyond the face of a polygon that they are furthest beyond."""
+    return max(
+        min((x - a[0]) * (b[1] - a[1]) - (y - a[1]) * (b[0] - a[0]) for x, y in others)
+        / math.dist(a, b)
+        for a, b in edges(tuple(corners))
+    )
+
+
+def _distance(point: Point, corners: list[Point]) -> float:
+    if _gap(corners, [point]) <= 0:
+        return 0.0
+    nearest = math.inf
+    for start, end in edges(tuple(corners)):
+        edge = complex(*end) - complex(*start)
+        offset = (complex(*point) - complex(*start)) / edge
+        nearest = min(nearest, abs(offset - min(max(offset.real, 0), 1)) * abs(edge))
+    return nearest
+
+
+def _depth(one: Part, other: Part) -> float:
+    radius, other_radius = shape_of(one).radius, shape_of(other).radius
+    if radius and other_radius:
+        return radius + other_radius - math.dist(one.position, other.position)
+    if radius or other_radius:
+        disc, polygon = (one, other) if radius else (other, one)
+        return radius + other_radius - _distance(disc.position, outline(polygon))
+    return -max(_gap(outline(one), outline(other)), _gap(outline(other), outline(one)))
 
 
 def _overlaps(scene: Scene) -> Iterator[Problem]:
+    allowed = _TOUCHING_IN_A_PILE if any(scene.gravity) else _TOUCHING
     bodies = scene.bodies
-    solids: dict[str, Ball | Box | Wall] = {**scene.walls, **scene.doors, **scene.buttons}
-    earlier = [(name, part, pose(part)) for name, part in solids.items()]
+    parts = scene.parts
+    earlier = {name: bounds(parts[name]) for name in scene.solids if name not in bodies}
     for name, body in bodies.items():
-        at = pose(body)
-        for other_name, other, other_at in earlier:
-            depth = _depth(body, at, other, other_at)
-            if depth > _TOUCHING:
+        left, bottom, right, top = own = bounds(body)
+        for other, box in earlier.items():
+            is_near = left < box[2] and box[0] < right and bottom < box[3] and box[1] < top
+            depth = _depth(body, parts[other]) if is_near else 0.0
+            if depth > allowed:
                 yield (
-                    (_group(body), name, "position"),
-                    f"{name} and {other_name} overlap by {depth:.3g} px at the start. "
-                    "Move them apart.",
+                    (_group(name, scene), name, "position"),
+                    f"{name} and {other} overlap by {depth:.3g} px at the start. Move them apart.",
                 )
-        earlier.append((name, body, at))
+        earlier[name] = own

@@ -4,18 +4,19 @@ import math
 import threading
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from propter.physics.kernel import records
+from propter.physics.conditions import Condition, Observed, Values, Watch, watch_of
+from propter.physics.kernel import records, scratch
 from propter.physics.kernel.entry import compiled
 from propter.physics.kernel.records import NEVER, Records
 from propter.physics.layout import Layout
-from propter.physics.limits import speed_with_all_energy
+from propter.physics.parts import MOST_STEPS
 
-EventKind = Literal["collision", "button", "wall", "teleport"]
+EventKind = Literal["collision", "button", "wall", "teleport", "zone"]
 _EVENT_KINDS: dict[int, EventKind] = {
     records.BALL: "collision",
     records.BOX: "collision",
@@ -23,9 +24,17 @@ _EVENT_KINDS: dict[int, EventKind] = {
     records.BUTTON: "button",
     records.WALL: "wall",
     records.TELEPORT: "teleport",
+    records.ZONE: "zone",
 }
+# A body is at rest once it has kept for so many seconds under the speed that gravity gives in the
+# other time. Beside noise in where bodies start, much more is too little to matter.
+_REST = (0.3, 0.002)
+_ROUGH_REST = (0.15, 0.01)
+_LEAST_REST_SPEED = 0.001
 _NO_EVENTS = np.empty(0, records.EVENT)
-_NO_PATHS = np.empty((0, 0, 0, 3))
+_NO_LAUNCHES = np.empty((1, 0), records.LAUNCH)
+_NO_ENDINGS = np.empty((0, 0), records.STANCE)
+_NO_PATHS = np.empty((0, 0, 0), records.STANCE)
 _scratch = threading.local()
 
 
@@ -40,54 +49,110 @@ class Event(NamedTuple):
 
 @dataclass(frozen=True)
 class Variation:
-    """How samples differ from the scene as given."""
+    """How samples differ from the scene as given. The last four noises are as in `Noise`."""
 
     without: Collection[str] = ()
-    nudges: Mapping[str, float] = field(default_factory=dict)  # standard deviation of the start, px
-    noisy_after: Mapping[str, int] = field(default_factory=dict)
-    noise: float = 0.0  # standard deviation of each step's turn, in degrees
+    nudges: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # deviations, px
+    launches: Mapping[str, Records] = field(default_factory=dict)  # one, or one a sample
+    asleep: Collection[str] = ()  # until something that is awake touches them
+    is_rough: bool = False
     seed: int = 0
+    noisy_after: Mapping[str, int] = field(default_factory=dict)
+    heading: float = 0.0
+    collision: float = 0.0
+    rebound: float = 0.0
 
     @property
     def is_random(self) -> bool:
-        return bool(self.nudges or (self.noise and self.noisy_after))
+        is_noisy = self.noisy_after and (self.heading or self.collision or self.rebound)
+        return bool(self.nudges or is_noisy or any(len(own) > 1 for own in self.launches.values()))
 
 
 @dataclass(frozen=True)
-class Story:
-    exit_step: int | None
-    events: tuple[Event, ...]
+class Samples:
+    """`moments` is sample x watch, in steps. `endings` is sample x body, where it was asked for."""
 
-    def until_exit(self) -> list[Event]:
-        last = NEVER if self.exit_step is None else self.exit_step
-        return [event for event in self.events if event.step <= last]
+    layout: Layout
+    variation: Variation
+    summary: Records
+    moments: Records
+    endings: Records
+
+    def moment(self, watch: Watch) -> Values:
+        steps = self.moments[:, self.layout.watches.index(watch)]
+        return np.where(steps == NEVER, math.inf, (steps + 1) / self.layout.scene.rate)
+
+    def ending(self, body: str) -> Values:
+        if body in self.variation.without:
+            return np.full(len(self.summary), math.nan, records.STANCE)
+        return np.asarray(self.endings[:, self.layout.names.index(body)])
+
+    def lacks(self, condition: Condition) -> Values:
+        """Whether some event that the condition names has not come."""
+        return np.asarray(
+            np.any([self.moment(each) == math.inf for each in condition.watches], axis=0)
+        )
+
+    def have_met(self, one: str, other: str) -> Values:
+        return np.asarray(self.moment(watch_of(self.layout.scene, one, other)) < math.inf)
+
+    def take_from(self, other: "Samples", chosen: Values) -> None:
+        self.summary[chosen], self.moments[chosen] = other.summary[chosen], other.moments[chosen]
+        if len(self.endings):
+            self.endings[chosen] = other.endings[chosen]
+
+    def value(self, condition: Condition) -> Values:
+        return condition.value(Observed(self.moment, self.ending))
 
 
 @dataclass(frozen=True)
-class Run(Story):
-    """A run without noise. `paths` is frame x moving part x (x, y, angle), from the start."""
+class Run(Samples):
+    """One sample without noise, with its events."""
 
-    paths: NDArray[np.float64]
     raw_events: Records
 
+    @cached_property
+    def events(self) -> tuple[Event, ...]:
+        names = self.layout.names
+        kinds = self.layout.parts["kind"].tolist()
+        return tuple(
+            Event(step, _EVENT_KINDS[kinds[second]], (names[first], names[second]), (speed, other))
+            for step, first, second, speed, other, _, _ in self.raw_events.tolist()
+        )
 
-def run_once(layout: Layout, without: Collection[str] = (), *, with_paths: bool = False) -> Run:
-    paths = _empty_paths(layout, 1) if with_paths else _NO_PATHS
-    samples = np.empty(1, records.SAMPLE)
+    @property
+    def steps(self) -> int:
+        return int(self.summary["steps"][0])
+
+    @property
+    def is_unfinished(self) -> bool:
+        """Time ran out with something that the outcome is about still on the move."""
+        return bool(self.summary["unfinished"][0])
+
+
+class Length(NamedTuple):
+    """A sample ends between these, once nothing more can happen to what the outcome is about."""
+
+    least: int
+    most: int
+
+    @classmethod
+    def of(cls, layout: Layout, is_open: bool = False) -> "Length":
+        is_given = layout.scene.steps and not is_open
+        return cls(layout.usual_steps, layout.usual_steps if is_given else MOST_STEPS)
+
+
+def run_once(
+    layout: Layout, variation: Variation, *, stop_early: bool = False, length: Length | None = None
+) -> Run:
+    """With `stop_early`, it ends as soon as the outcome is settled."""
+    results = _results(layout, 1, with_endings=True)
     raw = _NO_EVENTS
-    count = 64
+    count = 64 * len(layout.scene.bodies)
     while count > len(raw):
         raw = np.empty(count, records.EVENT)
-        count = _call(layout, Variation(without), samples, events=raw, paths=paths)
-    names = layout.names
-    kinds = layout.parts["kind"].tolist()
-    events = tuple(
-        Event(step, _EVENT_KINDS[kinds[second]], (names[first], names[second]), (speed, other))
-        for step, first, second, speed, other in raw[:count].tolist()
-    )
-    exit_step = int(samples["exit_step"][0])
-    first_path = paths[0] if with_paths else paths
-    return Run(None if exit_step == NEVER else exit_step, events, first_path, raw[:count])
+        count = _call(layout, variation, results, length, stop_early=stop_early, events=raw)
+    return Run(layout, variation, *results, raw[:count].copy())
 
 
 def roll_out(
@@ -95,51 +160,68 @@ def roll_out(
     variation: Variation,
     samples: range,
     *,
-    to_the_end: bool = False,
+    with_endings: bool = False,
     expected: Run | None = None,
     tolerance: int = NEVER,
-) -> Records:
-    """One record a sample: `exit_step` (NEVER for a miss), `lag`, and the target's `x` and `y`.
+) -> Samples:
+    """A sample stops once its outcome is settled.
 
-    Unless `to_the_end`, a sample stops once its outcome is settled, or once one of its collisions
-    or presses is more than `tolerance` steps from its like in the `expected` run.
+    It also stops once one of its collisions or presses is more than `tolerance` steps from its
+    like in the `expected` run.
     """
-    result = np.empty(len(samples) if variation.is_random else 1, records.SAMPLE)
+    with_endings = with_endings or not layout.rules["ends_with_events"][0]
+    results = _results(layout, len(samples) if variation.is_random else 1, with_endings)
     # When the expected run is a miss, every event of a missing sample counts, however late.
-    every_event = expected is not None and expected.exit_step is None
+    is_all_needed = with_endings or (
+        expected is not None and expected.moments.max(initial=0) == NEVER
+    )
     _call(
         layout,
         variation,
-        result,
+        results,
+        None,
         first_sample=samples.start,
-        stop_early=not to_the_end,
-        speed_limit=math.inf if to_the_end or every_event else _speed_limit(layout, variation),
+        stop_early=True,
+        speed_limit=math.inf if is_all_needed else _speed_limit(layout, variation),
         expected=_NO_EVENTS if expected is None else expected.raw_events,
         tolerance=tolerance,
     )
-    return result if len(result) == len(samples) else result.repeat(len(samples))
+    summary, moments, endings = (
+        own.repeat(len(samples), axis=0) if len(own) == 1 else own for own in results
+    )
+    return Samples(layout, variation, summary, moments, endings)
 
 
-def sample_paths(layout: Layout, variation: Variation, count: int) -> NDArray[np.float64]:
-    """Sample x frame x moving part x (x, y, angle), for the same samples as `roll_out`."""
-    paths = _empty_paths(layout, count)
-    _call(layout, variation, np.empty(count, records.SAMPLE), paths=paths)
+def sample_paths(layout: Layout, variation: Variation, count: int, steps: int) -> Records:
+    """Sample x frame x moving part, from the start, for the same samples as `roll_out`."""
+    paths = np.empty((count, steps + 1, len(layout.moving)), records.STANCE)
+    _call(layout, variation, _results(layout, count, False), Length(steps, steps), paths=paths)
     return paths
 
 
-def _empty_paths(layout: Layout, count: int) -> NDArray[np.float64]:
-    return np.empty((count, layout.rules["steps"][0] + 1, len(layout.moving), 3))
+def _results(layout: Layout, count: int, with_endings: bool) -> tuple[Records, Records, Records]:
+    moments = np.empty((count, len(layout.watches)), np.int32)
+    shape = (count, layout.rules["bodies"][0])
+    endings = np.empty(shape, records.STANCE) if with_endings else _NO_ENDINGS
+    return np.empty(count, records.SAMPLE), moments, endings
 
 
 def _speed_limit(layout: Layout, variation: Variation) -> float:
-    """The fastest that the target can cover ground, with room for rounding and easing apart."""
+    """The fastest that the target can near the exit, with room for rounding and easing apart."""
     scene = layout.scene
-    if variation.nudges or any(teleport.active for teleport in scene.teleports.values()):
+    is_plain = scene.steps and layout.watches == ((scene.target, None),) and not layout.in_blocks
+    is_launched = variation.launches or layout.launches or variation.nudges
+    if not is_plain or is_launched or any(each.active for each in scene.teleports.values()):
         return math.inf
     bodies = scene.bodies
-    present = [body for name, body in bodies.items() if name not in variation.without]
+    rows = zip(bodies, layout.parts[["vx", "vy", "spin", "inverse_moment"]].tolist(), strict=False)
+    twice_energy = sum(
+        bodies[name].mass * (vx * vx + vy * vy) + spin * spin / inverse_moment
+        for name, (vx, vy, spin, inverse_moment) in rows
+        if name not in variation.without
+    )
     batted = 2 * max((door.speed for door in scene.doors.values()), default=0.0)
-    return 1.05 * speed_with_all_energy(bodies[scene.target], present) + batted
+    return 1.05 * math.sqrt(twice_energy / bodies[scene.targets[0]].mass) + batted
 
 
 def _working_memory(parts: int, pairs: int) -> tuple[Records, ...]:
@@ -149,21 +231,22 @@ def _working_memory(parts: int, pairs: int) -> tuple[Records, ...]:
         parts = max(parts, room[0])
         pairs = max(pairs, room[1])
         _scratch.room = (parts, pairs)
+        byte = np.dtype(np.uint8)
         _scratch.arrays = (
             _aligned(1, records.BATCH),
             _aligned(parts, records.STATE),
             _aligned(pairs, records.MEMORY),
-            np.zeros(2 * pairs, records.CONTACT),
+            np.zeros(pairs, records.SCHEDULE),
             np.zeros(pairs, np.int64),
-            np.zeros(pairs),
-            np.zeros(parts),
-            np.zeros(parts),
+            _aligned((pairs + 1) * scratch.CONTACT_BYTES, byte),
+            _aligned(2 * (pairs + 1) * scratch.POINT_BYTES, byte),
+            _aligned(parts * scratch.MOTION_BYTES, byte),
         )
     arrays: tuple[Records, ...] = _scratch.arrays
     return arrays
 
 
-def _aligned(count: int, record: np.dtype[np.void]) -> Records:
+def _aligned(count: int, record: np.dtype[np.generic]) -> Records:
     """Zeroed records that start on a cache line, so that no vector load straddles two."""
     size = count * record.itemsize
     raw = np.zeros(size + 64, np.uint8)
@@ -171,10 +254,39 @@ def _aligned(count: int, record: np.dtype[np.void]) -> Records:
     return raw[start : start + size].view(record)
 
 
+def _roles(layout: Layout, variation: Variation) -> tuple[Records, Records]:
+    """What the run does to each part, and the table of launches."""
+    launches = {name: np.array([own], records.LAUNCH) for name, own in layout.launches.items()}
+    launches = {
+        n: own
+        for n, own in {**launches, **variation.launches}.items()
+        if n not in variation.without
+    }
+    table = _NO_LAUNCHES
+    timing = {}
+    if launches:
+        table = np.column_stack(np.broadcast_arrays(*launches.values()))
+        for column, (name, own) in enumerate(launches.items()):
+            steps = own["step"][own["step"] != NEVER]
+            timing[name] = (column, steps.min(initial=NEVER), steps.max(initial=-1))
+    asleep = {*variation.asleep, *layout.launches} if layout.in_blocks else ()
+    tracked = {name for condition in layout.conditions.values() for name in condition.bodies}
+    without, onsets, nudges = variation.without, variation.noisy_after, variation.nudges
+    roles = [
+        (name in without, onsets.get(name, NEVER), name in asleep, name in tracked)
+        + timing.get(name, (0, NEVER, -1))
+        + nudges.get(name, (0, 0))
+        for name in layout.names
+    ]
+    exits = [(False, NEVER, False, False, 0, NEVER, -1, 0, 0)] * (len(layout.parts) - len(roles))
+    return np.array(roles + exits, records.ROLE), table
+
+
 def _call(
     layout: Layout,
     variation: Variation,
-    samples: Records,
+    results: tuple[Records, Records, Records],
+    length: Length | None,
     *,
     first_sample: int = 0,
     stop_early: bool = False,
@@ -182,24 +294,27 @@ def _call(
     expected: Records = _NO_EVENTS,
     tolerance: int = NEVER,
     events: Records = _NO_EVENTS,
-    paths: NDArray[np.float64] = _NO_PATHS,
+    paths: Records = _NO_PATHS,
 ) -> int:
-    without = variation.without
-    onsets = variation.noisy_after
-    nudges = variation.nudges
-    roles = [
-        (name in without, onsets.get(name, NEVER), nudges.get(name, 0)) for name in layout.names
-    ]
+    scene = layout.scene
+    length = length or Length.of(layout)
+    seconds, time_to_fall = _ROUGH_REST if variation.is_rough else _REST
     request = records.single(
         records.REQUEST,
         seed=variation.seed,
         first_sample=first_sample,
         tolerance=tolerance,
         stop_early=stop_early,
-        noise=math.radians(variation.noise),
+        least_steps=length.least,
+        steps=length.most,
+        rest_steps=math.ceil(seconds * scene.rate) if layout.in_blocks else 0,
+        heading=math.radians(variation.heading),
+        collision=math.radians(variation.collision),
+        rebound=variation.rebound,
         speed_limit=speed_limit,
+        rest_speed=max(time_to_fall * math.hypot(*scene.gravity), _LEAST_REST_SPEED),
     )
     batch, *memory = _working_memory(len(layout.parts), len(layout.pairs))
-    cast = np.array([*roles, (False, NEVER, 0.0)], records.ROLE)  # the exit comes last
-    scene = (layout.rules, request, cast, layout.parts, layout.pairs)
-    return int(compiled()(batch, *scene, *memory, expected, events, samples, paths))
+    given = (layout.parts, layout.corners, layout.pairs, *_roles(layout, variation), expected)
+    kernel = compiled(layout.in_blocks)
+    return int(kernel(layout.rules, request, batch, *given, *memory, events, *results, paths))

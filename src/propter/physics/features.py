@@ -1,14 +1,16 @@
 """What can be read off a scene's actual run about one candidate, with no counterfactual."""
 
 import math
-from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from propter.physics.engine import Event, Run, run_once
-from propter.physics.layout import FACING, Layout
+from propter.physics.engine import Event, sample_paths
+from propter.physics.kernel.records import Records
+from propter.physics.layout import FACING
+from propter.physics.piles import Pile
+from propter.physics.stories import Story, downstream
 
 _AT_REST = 0.5  # px/s: a box slows forever, but this looks still
 _SAME_WAY = math.cos(math.radians(45))
@@ -16,24 +18,20 @@ _SAME_WAY = math.cos(math.radians(45))
 Vector = NDArray[np.float64]
 
 
-def downstream(sources: Iterable[str], collisions: Iterable[Event]) -> dict[str, int]:
-    """The step at which each body first touches a source, or a body that did so earlier."""
-    joined = dict.fromkeys(sources, -1)
-    for step, _, pair, _ in collisions:
-        for body, other in (pair, pair[::-1]):
-            if body not in joined and joined.get(other, step) < step:
-                joined[body] = step
-    return {body: step for body, step in joined.items() if step >= 0}
-
-
 class SceneFeatures:
     """Each public method is the feature of its name in `world.FEATURES`."""
 
-    def __init__(self, layout: Layout, run: Run) -> None:
-        self.layout = layout
-        self.target = layout.scene.target
-        self.collisions = [event for event in run.until_exit() if event.kind == "collision"]
-        self.hits = [event for event in self.collisions if self.target in event.objects]
+    def __init__(self, story: Story, collisions: list[Event], pile: Pile) -> None:
+        self.story = story
+        self.layout = story.run.layout
+        self.target = story.condition.target
+        self.collisions = collisions
+        self.hits = [event for event in collisions if self.target in event.objects]
+        self.pile = pile
+        self.is_resting = self.target in pile.resting
+
+    def targets(self, candidate: str) -> float:
+        return sum(name != candidate for name in self.layout.scene.targets)
 
     def direct(self, candidate: str) -> float:
         return any(candidate in hit.objects for hit in self.hits)
@@ -42,6 +40,11 @@ class SceneFeatures:
         return any(candidate in hit.objects for hit in self.hits if hit.step == self.hits[-1].step)
 
     def moving(self, candidate: str) -> float:
+        if (
+            candidate in self.pile.resting
+            or candidate in self.layout.names[len(self.layout.moving) :]
+        ):
+            return 0.0
         contacts = [event for event in self.collisions if candidate in event.objects]
         leading = [event for event in contacts if self.target in event.objects]
         if not leading:
@@ -56,19 +59,19 @@ class SceneFeatures:
         return self.target in downstream(set(contact.objects) - {candidate}, later)
 
     @cached_property
-    def _path(self) -> Vector:
-        paths = run_once(self.layout, with_paths=True).paths
-        return paths[:, self.layout.names.index(self.target), :2].copy()
+    def _path(self) -> Records:
+        steps = self.hits[-1].step + 3
+        stances = sample_paths(self.layout, self.story.run.variation, 1, steps)
+        return stances[0, :, self.layout.names.index(self.target)].copy()
 
     def _velocities(self, hit: Event) -> tuple[Vector, Vector]:
-        """The target's, in px a step, before a hit and once the two have eased apart."""
-        after = min(hit.step + 2, len(self._path) - 2)
-        return (
-            self._path[hit.step + 1] - self._path[hit.step],
-            self._path[after + 1] - self._path[after],
-        )
+        """The target's, before a hit and once the two have eased apart."""
+        before, after = self._path[[hit.step + 1, hit.step + 3]][["vx", "vy"]].tolist()
+        return np.array(before), np.array(after)
 
     def impact(self, candidate: str) -> float:
+        if self.is_resting:
+            return float(self.target in self.pile.above([candidate]))
         joined = {candidate: -1} | downstream([candidate], self.collisions)
         changes = [0.0]
         for hit in self.hits:
@@ -82,18 +85,28 @@ class SceneFeatures:
     def _first_hit(self, candidate: str) -> Event | None:
         return next((hit for hit in self.hits if candidate in hit.objects), None)
 
-    def tendency(self, candidate: str) -> float:
+    def _heads_for_the_exit(self, hit: Event, velocity: Vector) -> bool:
         opening = self.layout.scene.exit
-        hit = self._first_hit(candidate)
-        if hit is None or opening is None:
-            return 0.0
+        if opening is None or velocity @ FACING[opening.facing] <= 0:
+            return False
         out = np.array(FACING[opening.facing])
-        velocity = self._velocities(hit)[0]
-        to_exit = opening.position - self._path[hit.step]
-        if velocity @ out <= 0:
-            return 0.0
+        to_exit = np.subtract(opening.position, self._path[hit.step + 1][["x", "y"]].item())
         off_centre = to_exit - velocity * (to_exit @ out) / (velocity @ out)
         return math.hypot(*off_centre) <= opening.width / 2
+
+    def tendency(self, candidate: str) -> float:
+        hit = self._first_hit(candidate)
+        return hit is not None and self._heads_for_the_exit(hit, self._velocities(hit)[0])
+
+    def astray(self, candidate: str) -> float:
+        scene = self.layout.scene
+        if not (scene.exit and not scene.when and self.last(candidate)) or any(scene.gravity):
+            return 0.0
+        before, after = self._velocities(self.hits[-1])
+        is_onward = (
+            (after - before) @ FACING[scene.exit.facing] > 0 < after @ FACING[scene.exit.facing]
+        )
+        return bool(is_onward) and not self._heads_for_the_exit(self.hits[-1], after)
 
     def concordance(self, candidate: str) -> float:
         hit = self._first_hit(candidate)

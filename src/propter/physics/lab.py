@@ -1,21 +1,51 @@
 """The JSON trial lists of the Causality in Cognition Lab, as scenes."""
 
+import cmath
+import math
 from collections.abc import Sequence
-from difflib import get_close_matches
 from typing import Any
 
 from propter._io.documents.entries import Report
 from propter._io.documents.tree import field_name
 from propter._support.errors import InputError, quoted, suggest
 from propter.physics.arenas import preset
-from propter.physics.scene import MOST_SPEED, ArenaName, Body, Box, Scene
+from propter.physics.parts import MOST_SPEED, Body, Box
+from propter.physics.scene import ArenaName, Scene
 
 VELOCITY_UNIT = 200
 BRICK_SIZE = (35, 100)
+_SLIDING_VELOCITY_UNIT = 500
+_SLIDING_SIZE = (36, 100)
+_SLIDING_STEPS = 701
+_USUAL_SLIDING_STEP = 280  # a list does not say when a brick that stayed put was expected to move
+_SENSOR_SIDE = 20
 ARENAS: dict[str, ArenaName] = {"middle": "door", "top": "door-top", "bottom": "door-bottom"}
 _UNUSED = [-99, -99]
-_TRIAL_KEYS = ("trial", "trial_number", "description", "balls", "boxes", "objects", "gate")
+_TRIAL_KEYS = (
+    "trial",
+    "trial_number",
+    "description",
+    "balls",
+    "boxes",
+    "objects",
+    "gate",
+    "bricks",
+)
 _PART_KEYS = (*Box.model_fields, "radius", "name", "exists", "rotation", "status")
+_BRICK_KEYS = ("orientation", "position", "velocity", "step", "sensor_pos")
+_STEPS = {"plain": 301, "door": 501, "door-top": 501, "door-bottom": 501}
+_HELD_KEYS = {
+    "name",
+    "description",
+    "arena",
+    "steps",
+    "target",
+    "candidates",
+    "balls",
+    "boxes",
+    "exit",
+}
+_NOTES = ("note", "comment", "_")
 _PROPS = ("brick", "teleport_entrance", "teleport_exit")
 
 
@@ -28,14 +58,14 @@ def _tidy(entry: dict[str, Any]) -> dict[str, Any]:
     return {field_name(str(key)): value for key, value in entry.items() if value is not None}
 
 
-def _without_notes(entry: dict[str, Any], keys: Sequence[str], report: Report) -> dict[str, Any]:
-    """Labs add notes of their own, so only a near miss of a key that matters is an error."""
+def _known(entry: dict[str, Any], keys: Sequence[str], report: Report) -> dict[str, Any]:
+    """A key that is not understood might describe another world, so none is passed over."""
     for key in entry:
-        if key in keys:
-            continue
-        meant = get_close_matches(key, keys, n=1, cutoff=0.75)
-        if meant:
-            report((), f"unknown key {quoted(key)}. Did you mean {meant[0]!r}?")
+        if key not in keys and not key.startswith(_NOTES):
+            report(
+                (),
+                f"unknown key {quoted(key)}. {suggest(key, keys)} If it is only a note, start it with note_.",
+            )
     return {key: value for key, value in entry.items() if key in keys}
 
 
@@ -45,26 +75,77 @@ def trial_name(trial: dict[str, Any], position: int) -> str:
 
 def from_trial(trial: dict[str, Any], position: int, report: Report) -> dict[str, Any]:
     """The keys of the scene that a trial describes."""
-    trial = _without_notes(_tidy(trial), _TRIAL_KEYS, report)
+    trial = _known(_tidy(trial), _TRIAL_KEYS, report)
+    unit = _SLIDING_VELOCITY_UNIT if "bricks" in trial else VELOCITY_UNIT
     balls = {
-        name: _body(ball, name, report) for name, ball in _named(trial, "balls", report).items()
+        name: _body(ball, name, unit, report)
+        for name, ball in _named(trial, "balls", report).items()
     }
-    boxes = {name: _body(box, name, report) for name, box in _named(trial, "boxes", report).items()}
+    boxes = {
+        name: _body(box, name, unit, report) for name, box in _named(trial, "boxes", report).items()
+    }
     arena = _arena(trial, report)
     target = "E" if "E" in balls else "B"
-    return {
+    keys = {
         "name": trial_name(trial, position),
         "description": str(trial["description"]) if "description" in trial else None,
         "arena": arena,
+        "steps": _STEPS[arena],
+        "candidates": [name for name in (*balls, *boxes) if name != target],
         "target": target,
         "balls": balls,
         "boxes": boxes,
         "exit": preset(arena)["exit"].model_copy(update={"anywhere": True}),
         **_props(_named(trial, "objects", report), target, report),
     }
+    if "bricks" in trial:
+        if "gate" in trial or "objects" in trial:
+            report(
+                ("bricks",), "bricks belong to another arena than a gate or objects. Write YAML."
+            )
+        keys |= _with_sliding_bricks(trial, report)
+    return keys
 
 
-def _named(trial: dict[str, Any], group: str, report: Report) -> dict[str, dict[str, Any]]:
+def _with_sliding_bricks(trial: dict[str, Any], report: Report) -> dict[str, Any]:
+    """The arena of Gerstenberg (2022), whose bricks may slide until they meet a sensor."""
+    doors = {}
+    for name, brick in _named(trial, "bricks", report, _BRICK_KEYS).items():
+        try:
+            doors[name] = _sliding_brick(name, brick, report)
+        except (KeyError, TypeError, ValueError, ZeroDivisionError):
+            report(
+                ("bricks",),
+                f"{name} needs numbers for {', '.join(_BRICK_KEYS[1:])}, and some speed.",
+            )
+    posts = {"top_left_wall": 550, "bottom_left_wall": 50}
+    return {
+        "steps": _SLIDING_STEPS,
+        "walls": {name: {"position": (10, y), "size": (20, 200)} for name, y in posts.items()},
+        "exit": {"position": (0, 300), "width": 300, "anywhere": True},
+        "doors": doors,
+        "noise": {"heading": 0.6, "timing": 175},
+    }
+
+
+def _sliding_brick(name: str, brick: dict[str, Any], report: Report) -> dict[str, Any]:
+    velocity = complex(*_body(brick, name, _SLIDING_VELOCITY_UNIT, report)["velocity"])
+    heading = velocity / abs(velocity)
+    start = complex(*brick["position"])
+    angle = float(brick.get("orientation", 0))
+    own = heading / cmath.rect(1, math.radians(angle))
+    reach = (abs(own.real) * _SLIDING_SIZE[0] + abs(own.imag) * _SLIDING_SIZE[1] + _SENSOR_SIDE) / 2
+    end = start + heading * max(((complex(*brick["sensor_pos"]) - start) / heading).real - reach, 0)
+    happened = brick["step"] < _SLIDING_STEPS
+    slides = {"to": (end.real, end.imag), "chance": 0.5, "happened": happened}
+    slides["at"] = brick["step"] if happened else _USUAL_SLIDING_STEP
+    shape = {"position": brick["position"], "size": _SLIDING_SIZE, "angle": angle}
+    return shape | {"speed": abs(velocity), "slides": slides}
+
+
+def _named(
+    trial: dict[str, Any], group: str, report: Report, keys: Sequence[str] = _PART_KEYS
+) -> dict[str, dict[str, Any]]:
     entries = trial.get(group, [])
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         report((group,), f"{group} is {quoted(entries)}. It should be a list of objects.")
@@ -77,22 +158,22 @@ def _named(trial: dict[str, Any], group: str, report: Report) -> dict[str, dict[
         elif str(name) in named:
             report((group, index), f"two {group} are named {quoted(name)}. Rename one.")
         elif entry.pop("exists", True) and entry.get("position") != _UNUSED:
-            named[str(name)] = _without_notes(entry, _PART_KEYS, report)
+            named[str(name)] = _known(entry, keys, report)
     return named
 
 
-def _body(entry: dict[str, Any], name: str, report: Report) -> dict[str, Any]:
+def _body(entry: dict[str, Any], name: str, unit: int, report: Report) -> dict[str, Any]:
     try:
-        x, y = (VELOCITY_UNIT * float(value) for value in entry.get("velocity", (0, 0)))
+        x, y = (unit * float(value) for value in entry.get("velocity", (0, 0)))
     except (TypeError, ValueError, OverflowError):
         x = y = float("nan")
     is_in_range = abs(x) <= MOST_SPEED and abs(y) <= MOST_SPEED
     if not is_in_range or isinstance(entry.get("velocity"), str):
-        most = MOST_SPEED // VELOCITY_UNIT
+        most = MOST_SPEED // unit
         report(
             (),
             f"the velocity of {name} is {quoted(entry['velocity'])}. It should be two finite "
-            f"numbers from -{most} to {most}, in units of {VELOCITY_UNIT} px/s.",
+            f"numbers from -{most} to {most}, in units of {unit} px/s.",
         )
         x = y = 0.0
     return entry | {"velocity": (x, y)}
@@ -138,10 +219,12 @@ def to_trial(scene: Scene, number: int) -> dict[str, Any]:
         stated = body.model_dump(mode="json", exclude_defaults=True, exclude={"velocity"})
         return {"name": name, **stated, "velocity": velocity}
 
-    is_plain = not (scene.walls or scene.doors or scene.buttons or scene.teleports or scene.steps)
+    extras = scene.model_dump(exclude_defaults=True).keys() - _HELD_KEYS
     has_usual_exit = scene.exit is None or scene.exit.anywhere
-    target = "E" if "E" in scene.balls else "B"
-    if not (is_plain and has_usual_exit) or scene.arena == "empty" or scene.target != target:
+    is_usual = (
+        scene.arena in _STEPS and scene.steps in (None, _STEPS[scene.arena]) and has_usual_exit
+    )
+    if extras or not is_usual or scene.target != ("E" if "E" in scene.balls else "B"):
         raise InputError("The lab's format cannot hold this scene's arena or target. Write YAML.")
     trial = {"trial": number, "balls": [entry(*item) for item in scene.balls.items()]}
     if scene.boxes:

@@ -1,53 +1,80 @@
 """A scene as the arrays that the kernel reads."""
 
 import math
+import struct
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from propter.physics import limits
-from propter.physics.arenas import furnish
+from propter.physics.arenas import furnish, preset
+from propter.physics.conditions import Condition, Watch, watch_of
 from propter.physics.kernel import records
-from propter.physics.kernel.geometry import Pose, Size
 from propter.physics.kernel.records import Records
-from propter.physics.scene import (
-    GROUPS,
-    STEP_SECONDS,
+from propter.physics.parts import (
     Ball,
+    Body,
     Box,
     Button,
     Door,
     Exit,
+    Obstacle,
+    Part,
     Point,
-    Scene,
+    Polygon,
+    Solid,
     Teleport,
     Wall,
+    Zone,
 )
+from propter.physics.scene import Scene
+from propter.physics.shapes import Bounds, Shape, around, bounds, edges, pose, shape_of
 
-Part = Ball | Box | Wall | Teleport
 FACING = {"left": (-1.0, 0.0), "right": (1.0, 0.0), "up": (0.0, 1.0), "down": (0.0, -1.0)}
-_OVERLAP_LEFT_AFTER_A_SECOND = 0.0017970074436457143  # Chipmunk's default collision bias
+# Chipmunk's defaults.
+_OVERLAP_LEFT_AFTER_A_SECOND = 0.0017970074436457143
+_SLOP = float(np.float32(0.1))
+_SWEEPS = 10
+
+_EASING_SWEEPS_IN_BLOCKS = 4
+_STRIDE = 0.75  # of the smaller body's radius, in a step. No published scene comes near it
 _KINDS = {
     Ball: records.BALL,
     Box: records.BOX,
+    Polygon: records.BOX,
     Door: records.DOOR,
     Button: records.BUTTON,
     Wall: records.WALL,
+    Obstacle: records.WALL,
     Teleport: records.TELEPORT,
+    Zone: records.ZONE,
 }
-_BLANK_PART = dict.fromkeys(records.PART.names or (), 0.0) | {"damping": 1.0, "door": -1}
+_BLANK_PART = dict.fromkeys(records.PART.names or (), 0.0)
+_BLANK_PART |= {"damping": 1.0, "spin_damping": 1.0, "door": -1}
+
+Fields = dict[str, float]
 
 
 @dataclass(frozen=True)
 class Layout:
-    """`names` lists the parts in array order: bodies, doors and buttons, then what never moves."""
+    """`names` lists the parts in array order: bodies, doors and buttons, then what never moves.
+
+    `scene` has its arena written out. `usual_steps` is its length, or the least if that is open.
+    `launches` are the delayed starts: a step, and the velocity that a body then gains.
+    """
 
     scene: Scene
     names: tuple[str, ...]
+    conditions: dict[str, Condition]
+    watches: tuple[Watch, ...]
+    usual_steps: int
+    in_blocks: bool
+    launches: dict[str, tuple[int, float, float]]
     parts: Records
+    corners: Records
     pairs: Records
     rules: Records
 
@@ -56,92 +83,149 @@ class Layout:
         return self.names[: self.rules["moving"][0]]
 
 
-def pose(part: Part) -> Pose:
-    """Where a part starts."""
-    x, y = part.position
-    if isinstance(part, Button) and part.pressed:
-        x = x + part.travel[0]
-        y = y + part.travel[1]
-    angle = 0.0 if isinstance(part, Ball) else math.radians(part.angle)
-    return x, y, math.cos(angle), math.sin(angle)
+class _Traits(NamedTuple):
+    """What a part's pairs depend on. Many scenes have the same, and share their pairs."""
+
+    kind: int
+    is_disc: bool
+    is_polygon: bool
+    radius: float
+    inner: float
+    elasticity: float
+    friction: float
+    is_obstacle: bool
 
 
-def half_size(part: Box | Wall | Teleport) -> Size:
-    return part.size[0] / 2, part.size[1] / 2
-
-
-def parts_of(scene: Scene) -> dict[str, Part]:
-    return {name: part for group in GROUPS for name, part in getattr(scene, group).items()}
+def has_lasting_contacts(scene: Scene) -> bool:
+    is_rough = any(part.friction for part in scene.solids.values())
+    return bool(any(scene.gravity) or is_rough or scene.polygons or scene.obstacles)
 
 
 def lay_out(scene: Scene) -> Layout:
     """Lay out a scene that has passed its checks."""
+    usual_steps = scene.steps or round(preset(scene.arena)["seconds"] * scene.rate) + 1
     scene = furnish(scene)
-    assert scene.exit is not None
-    parts = parts_of(scene)
+    parts = scene.parts
     names = tuple(parts)
-    exit_depth = limits.least_radius(scene.bodies[scene.target])
-    fields = [_part_fields(name, part, scene, names) for name, part in parts.items()]
-    fields.append(_exit_fields(scene.exit, exit_depth))
-    array = np.array([tuple((_BLANK_PART | record).values()) for record in fields], records.PART)
+    conditions = {target: Condition(scene, target) for target in scene.targets}
+    own_watches = (watch for condition in conditions.values() for watch in condition.watches)
+    deciding = dict.fromkeys(own_watches)
+    shots = (
+        watch_of(scene, name, scene.targets[0]) for name, body in scene.bodies.items() if body.could
+    )
+    watches = tuple(deciding | dict.fromkeys(shots))
+    in_blocks = has_lasting_contacts(scene)
 
-    substeps = limits.substeps(scene)
-    dt = STEP_SECONDS / substeps
-    array["damping"] **= 1 / substeps
+    shapes = {name: shape_of(part) for name, part in parts.items()}
+    fields = [_part_fields(name, part, shapes[name], scene, names) for name, part in parts.items()]
+    corners = _corners(shapes.values() if scene.polygons or scene.obstacles else (), fields)
+    for record in fields:
+        record["turns"] = record["kind"] == records.BOX or (
+            in_blocks and record["kind"] == records.BALL
+        )
+    traits = [
+        _traits(part, shapes[name], own)
+        for (name, part), own in zip(parts.items(), fields, strict=True)
+    ]
+    watched = []
+    for body, other in watches:
+        watched.append((names.index(body), len(fields) if other is None else names.index(other)))
+        if other is None and scene.exit:
+            fields.append(_exit_fields(scene.exit, shapes[body].inner))
+            traits.append(_Traits(records.EXIT, False, False, 0, math.inf, 0, 0, False))
+    array = np.array([tuple((_BLANK_PART | record).values()) for record in fields], records.PART)
+    pairs = _pairs(tuple(traits), tuple(_sensed(scene, names)), tuple(watched))
+    if in_blocks:
+        pairs = _scattered(pairs, array["key"])
+
+    dt = 1 / scene.rate
     bodies = len(scene.bodies)
-    target = names.index(scene.target)
     rules = records.single(
         records.RULES,
-        steps=scene.steps,
-        substeps=substeps,
         bodies=bodies,
         moving=bodies + len(scene.doors) + len(scene.buttons),
-        target=target,
+        target=names.index(scene.targets[0]),
         exit=len(names),
+        deciding=len(deciding),
+        ends_with_events=not any(each.needs_ending for each in conditions.values()),
+        sweeps=_SWEEPS,
+        easing_sweeps=_EASING_SWEEPS_IN_BLOCKS if in_blocks else _SWEEPS,
         dt=dt,
         bias_rate=(1 - _OVERLAP_LEFT_AFTER_A_SECOND**dt) / dt,
-        exit_half_width=math.inf if scene.exit.anywhere else scene.exit.width / 2,
-        exit_depth=2 * exit_depth,
+        slop=max(_SLOP, 2 * scene.skin),  # so that bodies placed touching stay where they are
+        gravity_x=scene.gravity[0],
+        gravity_y=scene.gravity[1],
+        least_stride=_STRIDE * min(each.inner for each in traits),
+        exit_half_width=scene.exit.width / 2
+        if scene.exit and not scene.exit.anywhere
+        else math.inf,
+        **_stage(scene),
     )
-    carried = []
-    for name, teleport in scene.teleports.items():
-        if teleport.active:
-            riders = scene.bodies if teleport.carries is None else dict.fromkeys(teleport.carries)
-            carried += [(names.index(body), names.index(name)) for body in riders]
-    shapes = tuple((int(record["kind"]), record.get("radius", 0.0)) for record in fields)
-    return Layout(scene, names, array, _pairs(shapes, tuple(carried), target), rules)
+    launches = {n: (body.delay, *body.velocity) for n, body in scene.bodies.items() if body.delay}
+    for name, door in scene.doors.items():
+        if door.slides and door.slides.happened:
+            launches[name] = (door.slides.at, 0.0, 0.0)
+    return Layout(
+        scene,
+        names,
+        conditions,
+        watches,
+        usual_steps,
+        in_blocks,
+        launches,
+        array,
+        corners,
+        pairs,
+        rules,
+    )
 
 
-def _part_fields(name: str, part: Part, scene: Scene, names: tuple[str, ...]) -> dict[str, float]:
-    fields = dict(zip(("x", "y", "cos", "sin"), pose(part), strict=True))
-    # Keyed by name, a body's noise stays the same when others are added or reordered.
-    fields.update(kind=_KINDS[type(part)], key=zlib.crc32(name.encode(errors="replace")))
-    if isinstance(part, Ball):
-        fields["radius"] = part.radius
+def _part_fields(
+    name: str, part: Part, shape: Shape, scene: Scene, names: tuple[str, ...]
+) -> Fields:
+    x, y, cos, sin = pose(part)
+    fields = {"x": x, "y": y, "cos": cos, "sin": sin, "kind": _KINDS[type(part)]}
+    # Keyed by where it starts, a body's noise stays the same whatever is added, renamed or reordered.
+    fields.update(key=zlib.crc32(struct.pack("<dd", x + 0.0, y + 0.0)), outer=shape.outer)
+    fields["corners"] = len(shape.corners)
+    if shape.radius:
+        fields["radius"] = shape.radius
     else:
-        fields["half_width"], fields["half_height"] = half_size(part)
-    if isinstance(part, Teleport):
-        fields["to_x"], fields["to_y"] = part.to
-    else:
-        fields["elasticity"] = part.elasticity
-    if isinstance(part, Ball | Box):
-        fields["vx"], fields["vy"] = part.velocity
-        fields.update(inverse_mass=1 / part.mass, damping=part.damping)
-    if isinstance(part, Box):
-        fields.update(inverse_moment=1 / limits.moment(part), spin=math.radians(part.spin))
-    if isinstance(part, Door):
-        axis = _door_axis(name, scene)
+        fields["half_width"], fields["half_height"] = shape.half
+        fields["radius"] = scene.skin if isinstance(part, Solid) else 0.0
+    if isinstance(part, Body):
+        fields["vx"], fields["vy"] = (0.0, 0.0) if part.delay else part.velocity
+        fields.update(inverse_mass=1 / part.mass, inverse_moment=1 / (part.mass * shape.inertia))
+        fields.update(damping=part.damping, spin_damping=part.spin_damping or part.damping)
+        fields["spin"] = math.radians(part.spin)
+    elif isinstance(part, Door):
+        axis = door_axis(name, scene)
         fields["axis_x"], fields["axis_y"] = axis
         fields.update(door=names.index(name), speed=part.speed, latch=part.latch)
         fields["shut"] = _along(part.shut or part.position, axis)
-    if isinstance(part, Button):
+        fields["door_goal"] = _along(part.slides.to, axis) if part.slides else 0.0
+    elif isinstance(part, Button):
         axis = _direction([part.travel])
         fields["axis_x"], fields["axis_y"] = axis
         fields.update(door=names.index(part.door), speed=part.speed)
         fields["released"] = _along(part.position, axis)
         fields["pressed"] = fields["released"] + _along(part.travel, axis)
-        fields["door_goal"] = _along(part.sends_to, _door_axis(part.door, scene))
+        fields["door_goal"] = _along(part.sends_to, door_axis(part.door, scene))
+    elif isinstance(part, Teleport):
+        fields["to_x"], fields["to_y"] = part.to
+    elif isinstance(part, Zone):
+        fields["catches"] = part.effect != "none"
     return fields
+
+
+def _corners(shapes: Iterable[Shape], fields: list[Fields]) -> Records:
+    rows: list[tuple[float, ...]] = []
+    for shape, record in zip(shapes, fields, strict=False):
+        record["first_corner"] = len(rows)
+        for (x, y), (end_x, end_y) in edges(shape.corners) if shape.corners else ():
+            dx, dy = end_x - x, end_y - y
+            rows.append((x, y, dx, dy, dy / math.hypot(dx, dy), -dx / math.hypot(dx, dy)))
+    return np.array(rows, records.CORNER)
 
 
 def _along(point: Point, axis: Point) -> float:
@@ -154,14 +238,20 @@ def _direction(offsets: Iterable[Point]) -> Point:
     return (x / length, y / length) if length else (0.0, 0.0)
 
 
-def _door_axis(name: str, scene: Scene) -> Point:
+def door_stops(name: str, scene: Scene) -> list[Point]:
+    """Each place that a door has or is sent to, from where it is shut."""
     door = scene.doors[name]
     x, y = door.shut or door.position
     stops = [button.sends_to for button in scene.buttons.values() if button.door == name]
-    return _direction((px - x, py - y) for px, py in (door.position, *stops))
+    stops += [door.slides.to] if door.slides else []
+    return [(px - x, py - y) for px, py in (door.position, *stops)]
 
 
-def _exit_fields(opening: Exit, radius: float) -> dict[str, float]:
+def door_axis(name: str, scene: Scene) -> Point:
+    return _direction(door_stops(name, scene))
+
+
+def _exit_fields(opening: Exit, radius: float) -> Fields:
     """The strip, one to three radii behind the exit's line, in which a crossing is examined."""
     cos, sin = FACING[opening.facing]
     x, y = opening.position
@@ -169,19 +259,92 @@ def _exit_fields(opening: Exit, radius: float) -> dict[str, float]:
     return {"kind": records.EXIT, "half_width": radius, "half_height": 1e12, **centre}
 
 
+def fixed_bounds(scene: Scene) -> Iterator[Bounds]:
+    """Of each part that is no body, of wherever a door or a teleport leads, and of the exit."""
+    bodies = scene.bodies
+    yield from (bounds(part) for name, part in scene.parts.items() if name not in bodies)
+    yield from ((*teleport.to, *teleport.to) for teleport in scene.teleports.values())
+    for name, door in scene.doors.items():
+        x, y = door.shut or door.position
+        left, bottom, right, top = bounds(door)
+        for along_x, along_y in door_stops(name, scene):
+            dx, dy = x + along_x - door.position[0], y + along_y - door.position[1]
+            yield left + dx, bottom + dy, right + dx, top + dy
+    if scene.exit:
+        (x, y), (cos, sin) = scene.exit.position, FACING[scene.exit.facing]
+        half = 1e12 if scene.exit.anywhere else scene.exit.width / 2
+        dx, dy = half * abs(sin), half * abs(cos)
+        yield x - dx, y - dy, x + dx, y + dy
+
+
+def _stage(scene: Scene) -> Fields:
+    stage = around([*fixed_bounds(scene)] or [bounds(scene.bodies[scene.targets[0]])])
+    return dict(zip(("left", "bottom", "right", "top"), stage, strict=True))
+
+
+def _traits(part: Part, shape: Shape, fields: Fields) -> _Traits:
+    is_disc = bool(shape.radius)
+    material = (part.elasticity, part.friction) if isinstance(part, Solid) else (0.0, 0.0)
+    is_polygon = not (is_disc or shape.is_rectangle)
+    inner = shape.inner if isinstance(part, Body) else math.inf
+    kind = int(fields["kind"])
+    return _Traits(
+        kind, is_disc, is_polygon, fields["radius"], inner, *material, isinstance(part, Obstacle)
+    )
+
+
+def _sensed(scene: Scene, names: tuple[str, ...]) -> Iterator[tuple[int, int]]:
+    """Each body, and each part that is not solid but does something to it."""
+    for name, teleport in scene.teleports.items():
+        riders = scene.bodies if teleport.carries is None else teleport.carries
+        yield from ((names.index(body), names.index(name)) for body in riders if teleport.active)
+    for name, zone in scene.zones.items():
+        if zone.effect != "none":
+            yield from ((body, names.index(name)) for body in range(len(scene.bodies)))
+
+
 @lru_cache(maxsize=64)
 def _pairs(
-    shapes: tuple[tuple[int, float], ...], carried: tuple[tuple[int, int], ...], target: int
+    traits: tuple[_Traits, ...],
+    sensed: tuple[tuple[int, int], ...],
+    watched: tuple[tuple[int, int], ...],
 ) -> Records:
-    solid = [index for index, (kind, _) in enumerate(shapes) if kind <= records.WALL]
-    bodies = [index for index in solid if shapes[index][0] <= records.BOX]
-    touching = [(first, second) for first in bodies for second in solid[first + 1 :]]
+    solid = [index for index, own in enumerate(traits) if own.kind <= records.WALL]
+    bodies = [index for index in solid if traits[index].kind <= records.BOX]
+    touching = [(body, other) for body in bodies for other in solid[body + 1 :]]
     # Ten sweeps may not converge, so order matters: Chipmunk meets fixed parts first.
-    touching.sort(key=lambda pair: -shapes[pair[1]][0])
-    pairs = []
-    for first, second in (*touching, *carried):
-        rectangles = (shapes[first][0] != records.BALL) + (shapes[second][0] != records.BALL)
-        kind = (records.DISC_DISC, records.DISC_RECTANGLE, records.RECTANGLE_RECTANGLE)[rectangles]
-        pairs.append((first, second, kind, shapes[first][1] + shapes[second][1]))
-    pairs.append((target, len(shapes) - 1, records.DISC_RECTANGLE, 0.0))
-    return np.array(pairs, records.PAIR)
+    touching.sort(key=lambda pair: -traits[pair[1]].kind)
+    columns = {pair: column for column, pair in enumerate(watched)}
+    rows = []
+    for body, other in dict.fromkeys([*touching, *sensed, *watched]):
+        a, b = traits[body], traits[other]
+        first, second = (other, body) if b.is_disc and not a.is_disc else (body, other)
+        shapes, reach = _shapes(a, b), a.radius + b.radius
+        if b.kind >= records.ZONE:  # only the centre counts
+            shapes, reach = records.DISC_RECTANGLE, 0.0
+        whole = (first, second, body, other, shapes, columns.get((body, other), -1), b.is_obstacle)
+        stride = _STRIDE * min(a.inner, b.inner)
+        rows.append((*whole, reach, stride, a.elasticity * b.elasticity, a.friction * b.friction))
+    return np.array(rows, records.PAIR)
+
+
+def _shapes(one: _Traits, other: _Traits) -> int:
+    discs = one.is_disc + other.is_disc
+    if one.is_polygon or other.is_polygon:
+        return records.DISC_POLYGON if discs else records.POLYGON_POLYGON
+    return (records.RECTANGLE_RECTANGLE, records.DISC_RECTANGLE, records.DISC_DISC)[discs]
+
+
+def _scattered(pairs: Records, keys: Records) -> Records:
+    """In an order that depends only on where parts start, with the lesser key first in a pair.
+
+    Contacts that follow one another then seldom share a body, so the processor overlaps them.
+    """
+    pairs = pairs.copy()
+    first, second = keys[pairs["first"]], keys[pairs["second"]]
+    is_even = np.isin(
+        pairs["shapes"], (records.DISC_DISC, records.RECTANGLE_RECTANGLE, records.POLYGON_POLYGON)
+    )
+    swaps = is_even & (first > second)
+    pairs["first"][swaps], pairs["second"][swaps] = pairs["second"][swaps], pairs["first"][swaps]
+    return pairs[np.argsort((first + second) * 0x9E3779B % 2**32, kind="stable")]

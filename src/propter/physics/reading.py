@@ -1,6 +1,6 @@
 """From a file, a bundled name or Python objects to checked scenes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from propter._io.bundled import FOLDERS
@@ -8,9 +8,10 @@ from propter._io.documents.entries import entries_in, open_source, require_kind
 from propter._io.documents.schema import validate
 from propter._io.documents.tree import Document, KeyPath, field_name
 from propter._io.files import Location
-from propter._support.arguments import checked
-from propter._support.errors import pick, suggest
+from propter._support.arguments import as_list, checked
+from propter._support.errors import InputError, pick, suggest
 from propter.physics import lab
+from propter.physics.arenas import furnish
 from propter.physics.checks import check_scene
 from propter.physics.scene import GROUPS, Scene
 
@@ -34,6 +35,19 @@ def load_scenes(source: SceneSource, scene: str | Iterable[str] | None = None) -
     ['B']
     """
     return scenes_in(open_source(source, "scene", FOLDERS["scene"]), scene)
+
+
+def removable(scenes: Sequence[Scene], names: str | Iterable[str]) -> list[tuple[str, ...]]:
+    """For each scene, those of the names that it has. Each must be in some scene."""
+    wanted = list(dict.fromkeys(as_list(names)))
+    solids = [furnish(scene).solids if wanted else {} for scene in scenes]
+    known = {name: None for own in solids for name in own}
+    unknown = [name for name in wanted if name not in known]
+    if unknown:
+        raise InputError(
+            *(f"`without=`: no scene has a solid part {n!r}. {suggest(n, known)}" for n in unknown)
+        )
+    return [tuple(name for name in wanted if name in own) for own in solids]
 
 
 def scenes_in(document: Document, wanted: str | Iterable[str] | None = None) -> list[Scene]:

@@ -7,21 +7,24 @@ from numpy.typing import NDArray
 
 from propter.core.aspects import stream_seed
 from propter.core.world import Draws
-from propter.physics.arenas import SCREEN
-from propter.physics.engine import Story, run_once, sample_paths
-from propter.physics.layout import parts_of, pose
-from propter.physics.scene import Ball, Scene
+from propter.physics.arenas import preset
+from propter.physics.clips import Path, clip_steps, paths_of
+from propter.physics.engine import sample_paths
+from propter.physics.layout import fixed_bounds
+from propter.physics.scene import Scene
+from propter.physics.shapes import Bounds, around, bounds
+from propter.physics.stories import Story
 from propter.physics.world import SceneWorld
 
-Path = NDArray[np.float64]
-"""Frame x (x, y, angle in radians)."""
 _MARGIN = 40
+_BOUNDLESS = 1e5  # a part that is wider or taller, such as a floor, is not shown whole
 
 
 @dataclass(frozen=True)
-class Take(Story):
+class Take:
     """One run without noise. `fan` is sample x frame x (x, y): the target's noisy paths."""
 
+    story: Story
     without: str | None
     paths: dict[str, Path]
     fan: NDArray[np.float64]
@@ -29,52 +32,59 @@ class Take(Story):
 
 @dataclass(frozen=True)
 class Storyboard:
-    """`scene` has its arena written out. `bounds` is left, bottom, right and top."""
+    """`scene` has its arena written out."""
 
     scene: Scene
-    bounds: tuple[float, float, float, float]
+    target: str
+    bounds: Bounds
+    steps: int
     actual: Take
     counterfactual: Take | None
 
 
-def take(world: SceneWorld, without: str | None, noise: float, fan: int, seed: int) -> Take:
-    layout = world.layout
-    removed = [without] if without else []
-    run = run_once(layout, removed, with_paths=True)
-    paths = {name: run.paths[:, i] for i, name in enumerate(layout.moving) if name != without}
-    draws = Draws(range(fan), stream_seed(seed), noise)
-    variation = world.remove(*removed).variation(draws)
-    spread = np.empty((0, len(run.paths), 2))
-    if fan and variation.is_random:
-        spread = sample_paths(layout, variation, fan)[:, :, layout.names.index(world.target), :2]
-    return Take(run.exit_step, run.events, without, paths, spread.copy())
+def story_without(world: SceneWorld, without: str | None) -> Story:
+    run = world.runs.whole(frozenset([without] if without else []))
+    return Story.of(run, world.target, world.actual)
 
 
-def bounds_of(world: SceneWorld) -> tuple[float, float, float, float]:
-    """The screen or, in an arena of the user's own, whatever holds every part at the start."""
-    scene = world.layout.scene
-    own = world.scene.arena == "empty"
-    corners = [] if own else [(0.0, 0.0), SCREEN]
-    for name, part in parts_of(scene if own else world.scene).items():
-        x, y, cos, sin = pose(part)
-        width, height = (2 * part.radius,) * 2 if isinstance(part, Ball) else part.size
-        dx = (abs(cos) * width + abs(sin) * height) / 2
-        dy = (abs(sin) * width + abs(cos) * height) / 2
-        if own or name not in scene.bodies:
-            corners += [(x - dx, y - dy), (x + dx, y + dy)]
-    corners += [each.to for each in scene.teleports.values()]
-    if scene.exit and (own or world.scene.exit) and not scene.exit.anywhere:
-        (x, y) = scene.exit.position
-        half = scene.exit.width / 2
-        dx, dy = (0, half) if scene.exit.facing in ("left", "right") else (half, 0)
-        corners += [(x - dx, y - dy), (x + dx, y + dy)]
-    low = np.min(corners, axis=0) - _MARGIN * own
-    high = np.max(corners, axis=0) + _MARGIN * own
-    return float(low[0]), float(low[1]), float(high[0]), float(high[1])
+def take(
+    world: SceneWorld, without: str | None, steps: int, noise: float, fan: int, seed: int
+) -> Take:
+    removed = frozenset([without] if without else [])
+    story = story_without(world, without)
+    paths = paths_of(world.layout, world.runs.plain(removed), steps)
+    spread = np.empty((0, steps + 1, 2))
+    if fan:
+        variation = world.runs.variation(removed, {}, Draws(range(fan), stream_seed(seed), noise))
+        if variation.is_random:
+            stances = sample_paths(world.layout, variation, fan, steps)
+            own = stances[:, :, world.layout.names.index(world.target)]
+            spread = np.stack([own["x"], own["y"]], axis=-1)
+    return Take(story, without, paths, spread)
+
+
+def bounds_of(world: SceneWorld) -> Bounds:
+    """The arena's view, widened to hold the scene's own parts. Balls may enter a table from beyond."""
+    view = preset(world.scene.arena).get("view")
+    scene = world.scene if view else world.layout.scene
+    own = [box for box in fixed_bounds(scene) if max(box[2] - box[0], box[3] - box[1]) < _BOUNDLESS]
+    if not view or any(scene.gravity):
+        own += map(bounds, scene.bodies.values())
+    if not view or world.scene.arena == "table":
+        own = [
+            (left - _MARGIN, low - _MARGIN, right + _MARGIN, top + _MARGIN)
+            for left, low, right, top in own
+        ]
+    left, bottom, right, top = around([view, *own] if view else own)
+    return float(left), float(bottom), float(right), float(top)
 
 
 def storyboard(
-    world: SceneWorld, without: str | None, noise: float, fan: int, seed: int
+    world: SceneWorld, without: str | None, noise: float | None, fan: int, seed: int
 ) -> Storyboard:
-    other = take(world, without, noise, fan, seed) if without in world.candidates else None
-    return Storyboard(world.layout.scene, bounds_of(world), take(world, None, 0, 0, seed), other)
+    noise = world.usual_noise if noise is None else noise
+    without = without if without in world.layout.scene.solids and without != world.target else None
+    steps = max(clip_steps(story_without(world, name)) for name in {None, without})
+    actual = take(world, None, steps, 0, 0, seed)
+    other = take(world, without, steps, noise, fan, seed) if without else None
+    return Storyboard(world.layout.scene, world.target, bounds_of(world), steps, actual, other)

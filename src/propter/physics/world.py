@@ -1,92 +1,174 @@
-"""A physical scene as a world."""
+"""A physical scene as a world, for one of its targets."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable, Iterator
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from propter.core.candidates import Candidate
+from propter.core.findings import Finding
 from propter.core.outcomes import Outcome
 from propter.core.world import Draws, Runs, World
-from propter.physics.engine import Run, Variation, roll_out, run_once
-from propter.physics.features import SceneFeatures, downstream
-from propter.physics.kernel.records import NEVER
-from propter.physics.layout import lay_out
+from propter.physics.engine import Event
+from propter.physics.features import SceneFeatures
+from propter.physics.piles import displaced
+from propter.physics.runs import SceneRuns
 from propter.physics.scene import Scene
+from propter.physics.stories import Story
+
+_TRACE = 1.0  # px by which a resting target must end elsewhere
+# Microseconds, for each step of one sample: for a pair of parts, and for a body in a pile.
+_PAIR_EFFORT = 1e-4
+_PILE_EFFORT = 0.02
+_LEAST_STEPS_TO_SETTLE = 150
 
 
-def outcome_of(scene: Scene, happened: bool) -> Outcome:
-    target = Candidate(scene.target, label=scene.bodies[scene.target].label)
-    return Outcome(target, happened, scene.outcome)
+def worlds_of(scene: Scene) -> list["SceneWorld"]:
+    runs = SceneRuns(scene)
+    return [SceneWorld(runs, target) for target in scene.targets]
+
+
+def thing(scene: Scene, name: str) -> Candidate:
+    part = scene.parts[name]
+    return Candidate(name, label=part.label, normality=getattr(part, "prior", None))
+
+
+def outcome_of(story: Story) -> Outcome:
+    condition = story.condition
+    scene = condition.scene
+    target = Candidate(condition.target, label=scene.bodies[condition.target].label)
+    event = condition.unworded_event()
+    if event is None:
+        return Outcome(target, story.happened, scene.outcome, kept=scene.keeps)
+    verb, others = event
+    wording = (verb, tuple(thing(scene, name) for name in others))
+    return Outcome(target, story.happened, kept=scene.keeps, event=wording)
 
 
 class SceneWorld(World):
-    """Noise goes to the bodies downstream of what was removed, from when they would have met."""
-
     needs_checking = False
 
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
-        self.name = str(scene.name)
-        self.target = scene.target
-        self.priors = {name: body.prior for name, body in scene.bodies.items()}
+    def __init__(self, runs: SceneRuns, target: str) -> None:
+        self.runs = runs
+        self.scene = runs.scene
+        self.layout = runs.layout
+        self.name = str(self.scene.name)
+        self.target = target
+        self.actual = Story.of(runs.actual, target)
+        self.candidates = tuple(dict.fromkeys(name for name in self._named() if name != target))
+        solids = self.layout.scene.solids
+        self.priors = {name: solids[name].prior for name in self.candidates}
+        self.usual_noise = runs.usual_noise
         self._settled: dict[frozenset[str], tuple[bool, list[str]]] = {}
-        self.candidates = tuple(name for name in scene.bodies if name != scene.target)
-        self.layout = lay_out(scene)
-        self.actual = run_once(self.layout)
-        self.features = SceneFeatures(self.layout, self.actual)
-        self.collisions = [event for event in self.actual.events if event.kind == "collision"]
 
-    def variation(self, draws: Draws) -> Variation:
-        onsets = downstream(self.removed, self.collisions)
-        if draws.unsure is not None:
-            onsets = {name: step for name, step in onsets.items() if name in draws.unsure}
-        return Variation(self.removed, self.perturbed, onsets, draws.noise, draws.seed)
+    def _named(self) -> Iterator[str]:
+        """Besides bodies: obstacles, what has a label, and a door that stopped the target."""
+        scene = self.scene
+        if scene.candidates is not None:
+            yield from scene.candidates
+            return
+        yield from (*scene.bodies, *scene.obstacles)
+        yield from (name for name, part in scene.solids.items() if part.label)
+        if not self.actual.happened:
+            struck = {e.objects[1] for e in self.actual.events if e.objects[0] == self.target}
+            yield from (name for name in self.layout.scene.doors if name in struck)
+
+    @property
+    def title(self) -> str:
+        return f"{self.name}/{self.target}" if len(self.scene.targets) > 1 else self.name
+
+    @property
+    def family(self) -> Hashable:
+        return self.runs
+
+    @cached_property
+    def effort(self) -> float:  # type: ignore[override]
+        steps = max(self.runs.actual.steps, _LEAST_STEPS_TO_SETTLE)
+        piled = len(self.runs.pile.resting)
+        return steps * (_PAIR_EFFORT * len(self.layout.pairs) + _PILE_EFFORT * piled)
+
+    @cached_property
+    def features(self) -> SceneFeatures:
+        return SceneFeatures(self.actual, self._meetings(self.actual), self.runs.pile)
+
+    def _meetings(self, story: Story) -> list[Event]:
+        return [e for e in story.events if e.kind == "collision" or e.objects[1] in self.priors]
+
+    def _story(self, removed: frozenset[str]) -> Story:
+        if not removed:
+            return self.actual
+        return Story.of(self.runs.until_settled(removed), self.target, self.actual)
 
     def run(self, draws: Draws) -> Runs:
-        matched = draws.need == "faithful"
-        detailed = draws.need == "detail"
-        samples = roll_out(
-            self.layout,
-            self.variation(draws),
-            draws.samples,
-            to_the_end=detailed,
-            expected=self.actual if matched else None,
-            tolerance=draws.tolerance if matched else NEVER,
-        )
+        samples = self.runs.sample(self.removed, self.perturbed, draws)
+        detail = None
+        if draws.need == "detail":
+            endings = [samples.ending(name) for name in self.actual.condition.bodies]
+            detail = np.column_stack([ending[axis] for ending in endings for axis in "xy"])
+        is_faithful = samples.summary["lag"] <= draws.tolerance
+        condition = self.actual.condition
         return Runs(
-            outcome=samples["exit_step"] != NEVER,
-            detail=np.column_stack([samples["x"], samples["y"]]) if detailed else None,
-            faithful=samples["lag"] <= draws.tolerance if matched else None,
+            self.actual.holds_in(samples),
+            detail,
+            is_faithful if draws.need == "faithful" else None,
+            samples.value(condition) if condition.is_numeric else None,
         )
 
     def settle(self) -> tuple[bool, Collection[str]]:
         """Copies share `_settled`, since alternatives and pertinence ask for the same runs."""
         if self.removed not in self._settled:
-            run = run_once(self.layout, self.removed) if self.removed else self.actual
-            meetings = (
-                event for event in run.until_exit() if event.kind in ("collision", "button")
-            )
-            met = {name for event in meetings for name in event.objects}
-            involved = [name for name in self.candidates if name in met]
-            self._settled[self.removed] = run.exit_step is not None, involved
+            story = self._story(self.removed)
+            met = story.meeting_parts(self.priors) | {*self.runs.omissions, *story.condition.bodies}
+            involved = [
+                name for name in self.candidates if name in met and name not in self.removed
+            ]
+            self._settled[self.removed] = story.happened, involved
         return self._settled[self.removed]
 
     def leaves_trace(self, name: str) -> bool:
         """Without it, the target meets other things, or buttons are first pressed otherwise."""
 
-        def story(run: Run) -> list[object]:
-            events = run.until_exit()
-            presses = {e.objects[1]: e for e in reversed(events) if e.kind == "button"}
-            return [run.exit_step, presses, *(e for e in events if self.target in e.objects)]
+        def gist(story: Story) -> list[object]:
+            presses = {e.objects[1]: e for e in reversed(story.events) if e.kind == "button"}
+            own = (event for event in story.events if self.target in event.objects)
+            return [story.value, story.outcome_step, presses, *own]
 
-        is_involved = name in self.settle()[1]
-        return is_involved and story(run_once(self.layout, [name])) != story(self.actual)
+        if name not in self.settle()[1]:
+            return False
+        without = frozenset([name])
+        if self.features.is_resting:  # in a pile, every contact feels every change
+            moved = displaced(self.runs.whole(without), self.runs.actual, _TRACE)
+            return self.target in moved or bool(self.features.impact(name))
+        return gist(self._story(without)) != gist(self.actual)
+
+    def is_cut_short(self) -> bool:
+        run = self.runs.until_settled(self.removed)
+        if not run.is_unfinished:
+            return False
+        story = Story.of(run, self.target, self.actual)
+        if story.outcome_step is not None:
+            return False
+        if not self.scene.steps:
+            return True
+        longer = Story.of(self.runs.whole(self.removed, is_open=True), self.target, self.actual)
+        return longer.happened != story.happened
 
     def describe_candidate(self, name: str) -> Candidate:
-        return Candidate(name, label=self.scene.bodies[name].label, normality=self.priors[name])
+        candidate = thing(self.layout.scene, name)
+        if name not in self.runs.omissions:
+            return candidate
+        could = self.scene.bodies[name].could
+        return replace(candidate, omitted="hit" if could and could.given_contact else "attempt")
 
     def describe_outcome(self) -> Outcome:
-        return outcome_of(self.scene, self.settle()[0])
+        return replace(outcome_of(self.actual), is_at_rest=self.features.is_resting)
+
+    def exact_aspect(self, aspect: str, candidate: str) -> Finding | None:
+        """A target at rest has no path to change. What bears it is what shapes how it stands."""
+        if aspect == "how" and self.features.is_resting:
+            return Finding(aspect, self.features.impact(candidate))
+        return None
 
     def feature(self, name: str, candidate: str) -> float:
         own = getattr(self.features, "direct" if name == "contact" else name, None)

@@ -21,9 +21,10 @@ from propter.core.measuring import MOST_NOISE, require_candidates
 from propter.explanation.speakers import ready_speaker
 from propter.language.speaker import Speaker
 from propter.physics.lab import to_trial
+from propter.physics.materials import without_materials
 from propter.physics.reading import SceneSource, load_scenes
 from propter.physics.scene import Scene
-from propter.physics.world import SceneWorld
+from propter.physics.world import worlds_of
 from propter.stimuli.search import Judged, Search, SearchSpec, change_from, judge, search
 from propter.stimuli.watchable import has_plain_speeds, is_watchable
 from propter.stimuli.wishes import Wish
@@ -86,7 +87,7 @@ class Designs(ResultList[Scene]):
 
 
 def _keys(scene: Scene) -> dict[str, Any]:
-    stated = scene.model_dump(mode="json", exclude_defaults=True)
+    stated = without_materials(scene.model_dump(mode="json", exclude_defaults=True))
     return {"version": 1, "arena": scene.arena} | stated
 
 
@@ -95,7 +96,7 @@ def _search_spec(
     candidate: str,
     speaker: Location | Speaker,
     disagree: Sequence[Location | Speaker],
-    noise: float,
+    noise: float | None,
     arena: str,
     start: Scene | None,
 ) -> SearchSpec:
@@ -107,27 +108,32 @@ def _search_spec(
     if rivals and (len(rivals) != 2 or rivals[0].words != rivals[1].words):
         raise InputError("`disagree=`: name two speakers that have the same words.")
     voice = ready_speaker(speaker)
-    wish = Wish.of(want, candidate, [*ASPECTS, *voice.words])
+    arena = start.arena if start else choose("arena", arena, ("door", "plain", "table"))
+    is_tower = arena == "table"
+    wish = Wish.of(
+        want, candidate, [*ASPECTS, *voice.words], "not happened" if is_tower else "happened"
+    )
     cast = {candidate, *(whose for whose, _ in wish.names.values())}
     watchable = True
     if start:
-        world = SceneWorld(start)
+        world, *others = worlds_of(start)
+        if others:
+            raise InputError(f"`start=` has {len(others) + 1} targets. Keep one.")
         require_candidates([world], cast, "`want=`")
         watchable = has_plain_speeds(start) and is_watchable(world)
     else:
-        strangers = cast - {"A", "D", "box"}
+        strangers = cast - {"A", "D", "D" if is_tower else "box"}
         if strangers:
             raise InputError(
-                f"`want=`: new scenes hold A, D and box, but no {min(strangers)}. "
+                f"`want=`: new scenes hold A, D and perhaps a box, but no {min(strangers)}. "
                 "Use those, or `start=`."
             )
     asked = [what for _, what in wish.names.values()]
-    aspects = tuple(dict.fromkeys([*CORE, *(name for name in asked if name in ASPECTS)]))
+    shown = ("whether", "how") if is_tower else CORE  # a tower's alternatives take long to find
+    aspects = tuple(dict.fromkeys([*shown, *(name for name in asked if name in ASPECTS)]))
     speaking = voice if set(asked) - set(ASPECTS) else None
-    with_door = choose("arena", arena, ("door", "plain")) == "door"
-    return SearchSpec(
-        wish, candidate, aspects, speaking, rivals, noise, with_door, start, watchable
-    )
+    noises = () if noise is None else (noise,)
+    return SearchSpec(wish, candidate, aspects, speaking, rivals, noises, arena, start, watchable)
 
 
 def _best_distinct(spec: SearchSpec, found: list[Judged], count: int) -> list[Judged]:
@@ -150,7 +156,9 @@ def _best_distinct(spec: SearchSpec, found: list[Judged], count: int) -> list[Ju
 
 def _row(spec: SearchSpec, judged: Judged, name: str) -> Row:
     row: Row = {"scene": name, "bodies": " ".join(judged.scene.bodies)}
-    row |= {aspect: judged.values[spec.candidate][aspect] for aspect in CORE}
+    row |= {
+        aspect: judged.values[spec.candidate][aspect] for aspect in CORE if aspect in spec.aspects
+    }
     row |= {key: judged.values[whose][what] for key, (whose, what) in spec.wish.names.items()}
     if spec.rivals:
         row["disagreement"] = judged.disagreement
@@ -170,7 +178,7 @@ def design(
     scene: str | None = None,
     disagree: Sequence[Location | Speaker] = (),
     speaker: Location | Speaker = defaults.SPEAKER,
-    noise: float = defaults.NOISE,
+    noise: float | None = None,
     budget: float = defaults.DESIGN_SECONDS,
     seed: int = 0,
     workers: Workers = None,
@@ -181,12 +189,13 @@ def design(
     ----------
     want : str
         Conditions between commas, as in "whether<0.1, how>0.9", or a structure such as
-        "preemption". The target must go through, unless a condition mentions `happened`.
+        "preemption". The target must go through, or stay on the table, unless a condition
+        mentions `happened`.
     count : int
         How many scenes to find.
     candidate : str
         Who the wish is about. In a condition, `D.how` is another candidate's aspect.
-    arena : {"door", "plain"}
+    arena : {"door", "plain", "table"}
         The arena of new scenes. With `start`, that scene's arena stays.
     start : path, name or Scene, optional
         Make minimal pairs: each is this scene with one body changed, the smallest change first.
@@ -197,7 +206,7 @@ def design(
     speaker : name, path or Speaker
         Whose probabilities the words in `want` stand for.
     noise : float
-        The noise at which aspects are judged, in degrees.
+        The level at which aspects are judged, as for `aspects`.
     budget : float
         Seconds to search for. One short search always finishes, however small this is.
     seed : int
@@ -214,7 +223,7 @@ def design(
     deadline = monotonic() + budget
     require_between("`count=`", count, 1, 10_000)
     require_between("`budget=`", budget, 0, 10**6)
-    require_between("`noise=`", noise, 0, MOST_NOISE)
+    require_between("`noise=`", noise or 0, 0, MOST_NOISE)
     starts = [] if start is None else load_scenes(start, scene)
     if len(starts) > 1:
         raise InputError(f"`start=` holds {len(starts)} scenes. Pick one with `scene=`.")

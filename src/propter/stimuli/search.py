@@ -14,7 +14,8 @@ from propter.explanation.speakers import settings_for
 from propter.language.speaker import Speaker
 from propter.physics.checks import check_scene
 from propter.physics.scene import Scene
-from propter.physics.world import SceneWorld
+from propter.physics.world import SceneWorld, worlds_of
+from propter.stimuli.stacking import propose_tower
 from propter.stimuli.staging import PLOTS, moved, mutate, propose
 from propter.stimuli.watchable import has_plain_speeds, is_watchable
 from propter.stimuli.wishes import Wish
@@ -41,8 +42,8 @@ class SearchSpec:
     aspects: tuple[str, ...]
     speaker: Speaker | None
     rivals: tuple[Speaker, ...]
-    noise: float
-    with_door: bool
+    noises: tuple[float, ...]
+    arena: str
     start: Scene | None
     must_be_watchable: bool
 
@@ -86,12 +87,12 @@ def judge(
         return None
     if next(check_scene(scene), None):
         return None
-    world = SceneWorld(scene)
-    if "happened" in spec.wish.conditions and screen and world.actual.exit_step is None:
+    (world,) = worlds_of(scene)
+    if screen and ("not happened" if world.actual.happened else "happened") in spec.wish.conditions:
         return None
     if screen and not is_watchable(world):
         return None
-    settings = Settings(spec.aspects, (spec.noise,), samples, seed)
+    settings = Settings(spec.aspects, spec.noises, samples, seed)
     measured = measure([world], settings, 1, list(needed))[0]
     values = {each.candidate: each.values for each in measured}
     if spec.speaker:
@@ -101,8 +102,8 @@ def judge(
     row = world.candidates.index(spec.candidate)
     said = [_choices(rival, world, samples, seed)[row] for rival in spec.rivals]
     apart = float(np.abs(said[0] - said[1]).sum() / 2) if said else 0.0
-    steps = [event.step for event in world.actual.until_exit() if event.kind != "wall"]
-    is_simultaneous = len(set(steps)) < len(steps)
+    steps = [event.step for event in world.actual.events if event.kind != "wall"]
+    is_simultaneous = len(set(steps)) < len(steps) and not world.features.is_resting
     return Judged(scene, values, spec.wish.shortfall(values), apart, is_simultaneous)
 
 
@@ -113,7 +114,9 @@ def _nudged(rng: Random, scene: Scene) -> Iterator[Scene]:
         for name in scene.bodies:
             together = moved(together, name, complex(rng.choice([-1, 1]), rng.choice([-1, 1])))
         yield together
-    for name, shift in itertools.product(scene.bodies, (1, -1, 1j, -1j)):
+    for name, shift in itertools.product(
+        scene.bodies, (1, -1) if any(scene.gravity) else (1, -1, 1j, -1j)
+    ):
         yield moved(scene, name, shift)
 
 
@@ -141,8 +144,10 @@ def _proposals(rng: Random, spec: SearchSpec) -> Iterator[Scene | None]:
         if spec.start:
             scale = math.exp(rng.uniform(math.log(2), math.log(250)))
             yield mutate(rng, spec.start, rng.choice(list(spec.start.bodies)), scale)
+        elif spec.arena == "table":
+            yield propose_tower(rng)
         else:
-            yield propose(rng, rng.choice(PLOTS), spec.with_door)
+            yield propose(rng, rng.choice(PLOTS), spec.arena == "door")
 
 
 def _climb(rng: Random, spec: SearchSpec, best: Judged, seed: int) -> Judged:

@@ -10,8 +10,10 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
 
-from propter.physics.scene import STEP_SECONDS, ArenaName, Ball, Box, Scene
+from propter.physics.parts import Ball, Box
+from propter.physics.scene import BODY_GROUPS, ArenaName, Scene
 
+_STEP_SECONDS = 1 / 50
 _APART = 60.0
 _SPEEDS = (150.0, 300.0)
 _BUTTONS = (60 + 486.7j, 60 + 113.3j)
@@ -95,7 +97,9 @@ def two_strikers(rng: Random) -> Plot:
     """Both are on course for a resting target, and arrive together or one after the other."""
     place = complex(rng.uniform(75, 260), rng.gauss(300, 12))
     time = rng.uniform(1.5, 4.5)
-    time = (round(time / STEP_SECONDS) + 0.5) * STEP_SECONDS  # mid-step, so a pixel changes nothing
+    time = (
+        round(time / _STEP_SECONDS) + 0.5
+    ) * _STEP_SECONDS  # mid-step, so a pixel changes nothing
     delay = rng.choice([0, rng.uniform(0.4, 1.2)])
     side = rng.choice([-1, 1])
     strikers = []
@@ -175,13 +179,14 @@ def propose(rng: Random, plot_of: Callable[[Random], Plot], with_door: bool) -> 
 
 
 def moved(scene: Scene, name: str, shift: complex, boost: complex = 0j) -> Scene:
+    """What stands on something is moved only sideways."""
     body = scene.bodies[name]
-    place = complex(*body.position) + shift
+    place = complex(*body.position) + (shift.real if any(scene.gravity) else shift)
     velocity = complex(*body.velocity) + boost
     update = {"position": (round(place.real, 1), round(place.imag, 1))}
     if boost:
         update["velocity"] = (float(round(velocity.real)), float(round(velocity.imag)))
-    group = "balls" if name in scene.balls else "boxes"
+    group = next(group for group in BODY_GROUPS if name in getattr(scene, group))
     bodies = getattr(scene, group) | {name: body.model_copy(update=update)}
     return scene.model_copy(update={group: bodies})
 

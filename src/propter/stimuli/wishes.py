@@ -18,6 +18,7 @@ STRUCTURES = {
     "preemption": "whether<0.1, how>0.9, sufficient>0.9, D.how<0.1, D.sufficient<0.1",
     "overdetermination": "whether<0.1, how>0.9, sufficient>0.9, D.how>0.9, D.sufficient>0.9",
     "prevention": "not happened, whether>0.9, how>0.9",
+    "support": "not happened, whether>0.9, how>0.9",
 }
 _OF_ANOTHER = re.compile(r"(?<![\w`])([^\W\d]\w*\.[^\W\d]\w*)")
 _OUTSIDE_BRACKETS = re.compile(r"[,;](?![^()]*\))")
@@ -92,11 +93,13 @@ class Wish:
     names: dict[str, tuple[str, str]]
 
     @classmethod
-    def of(cls, text: str, candidate: str, known: Collection[str]) -> "Wish":
-        """Conditions between commas. Unless one mentions `happened`, the target must go through."""
+    def of(
+        cls, text: str, candidate: str, known: Collection[str], usual: str = "happened"
+    ) -> "Wish":
+        """Conditions between commas. Unless one mentions `happened`, the `usual` one is added."""
         parts = _condition_texts(text)
         if not any("happened" in part.lower() for part in parts):
-            parts.append("happened")
+            parts.append(usual)
         conditions = {}
         names = {}
         problems = []

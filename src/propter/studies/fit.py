@@ -1,6 +1,7 @@
 """`fit`: one model's parameters, intervals, held-out scores and residuals."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Unpack
 
 import numpy as np
@@ -19,6 +20,7 @@ from propter.language.soft_logic import aspects_in, formula_problems, soft_value
 from propter.language.speaker import Speaker
 from propter.studies.fit_result import Fit
 from propter.studies.fitting.model import ResponseModel
+from propter.studies.fitting.noises import NoiseGrid, Varied, WithKinds
 from propter.studies.fitting.ratings import LinearModel, ListenerModel
 from propter.studies.fitting.speakers import WIDE_NOISES, SpeakerModel
 from propter.studies.responses.reading import Reading, ReadingOptions
@@ -38,6 +40,7 @@ def fit(
     method: str | None = None,
     predictor: str | Iterable[str] = (),
     noise: float | Iterable[float] = (),
+    vary: Varied = (),
     splits: TableSource | None = None,
     folds: int | None = None,
     bootstrap: int = defaults.BOOTSTRAP,
@@ -63,7 +66,9 @@ def fit(
     predictor : str or iterable of str
         Formulas over aspects to regress ratings on. By default, those of Gerstenberg et al. (2021).
     noise : float or iterable of float
-        The noise levels to choose from, in degrees. The listener task keeps the speaker's own.
+        The noise levels to choose from. The listener task keeps the speaker's own.
+    vary : mapping, or "KIND=VALUE,VALUE" texts
+        Fit kinds of the scenes' noise in place of its level, as in ``{"position": [3, 6, 9]}``.
     splits : path, frame or list of dicts, optional
         A table of split, scene and role. By default, 100 random half splits.
     folds : int, optional
@@ -109,6 +114,10 @@ def fit(
     """
     require_between("`bootstrap=`", bootstrap, 0, _MOST_REPLICATES)
     noises = as_noises(noise)
+    grid = NoiseGrid.of(vary) if vary else None
+    if grid and noises:
+        raise InputError("`vary=` fits the noise by kind, and `noise=` as a whole. Keep one.")
+    noises = grid.levels if grid else noises
     predictors = as_list(predictor)
     contender = Contender.of(speaker, method, noises)
     if predictors:
@@ -120,7 +129,7 @@ def fit(
     unused = {
         "predictor": predictors and task != "ratings",
         "method": method and task != "choices",
-        "noise": noises and task == "listener",
+        "vary" if grid else "noise": noises and task == "listener",
     }
     for option, is_unused in unused.items():
         if is_unused:
@@ -131,18 +140,26 @@ def fit(
     if task == "choices":
         noises = tuple(contender.noises)
         model = contender.model(
-            study.stimuli(contender.aspects, noises, *sampling), study.responses
+            study.stimuli(contender.aspects, noises, *sampling, grid), study.responses
         )
     elif task == "listener":
         model = listener_model(study, ready_speaker(speaker), *sampling)
     else:
         noises = noises or WIDE_NOISES
         name = "regression"
-        model = _regression(study, predictors or RESPONSIBILITY, noises, *sampling)
+        model = _regression(study, predictors or RESPONSIBILITY, noises, *sampling, grid)
 
-    result = Fit.of(name, model, study.responses, study.splits, bootstrap, seed, noises)
+    reported = WithKinds(model, grid) if grid else model
+    result = Fit.of(name, reported, study.responses, study.splits, bootstrap, seed, noises)
+    if grid:
+        edges = grid.at_an_edge(result.parameters)
+        notes = (f"The {kind} noise is at the edge of the values tried." for kind in edges)
+        result = replace(result, notes=(*result.notes, *notes))
     if isinstance(model, SpeakerModel):
-        return result.with_speaker(model.fitted(result.parameters))
+        # The kinds belong to the scenes, and the speaker takes them at level 1.
+        kinds = grid.values if grid else ()
+        own = {key: value for key, value in result.parameters.items() if key not in kinds}
+        return result.with_speaker(model.fitted({"noise": 1.0} | own if grid else own))
     return result
 
 
@@ -151,7 +168,7 @@ def listener_model(
 ) -> ListenerModel:
     """The speaker stays as it is, and only the link to the rating scale is fitted."""
     units = study.responses.units
-    position = {world.name: index for index, world in enumerate(study.worlds)}
+    position = {world.title: index for index, world in enumerate(study.worlds)}
     asked = [
         (position[scene], unit.candidate) for unit in units for scene in (unit.scene, unit.other)
     ]
@@ -175,13 +192,16 @@ def _regression(
     samples: int,
     seed: int,
     workers: Workers,
+    grid: NoiseGrid | None,
 ) -> LinearModel:
     problems = [
         f"`predictor=`: {problem}" for text in predictors for problem in formula_problems(text)
     ]
     if problems:
         raise InputError(*problems)
-    stimuli = study.stimuli(aspects_in(predictors), noises, samples, seed, workers).only_rated()
+    stimuli = study.stimuli(
+        aspects_in(predictors), noises, samples, seed, workers, grid
+    ).only_rated()
     shape = (len(stimuli.noises), *stimuli.present.shape)
     values = {
         text: np.broadcast_to(soft_value(text, stimuli.aspects, stimuli.present), shape)[..., 0]

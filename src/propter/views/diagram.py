@@ -7,16 +7,19 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.patches import Circle, Patch, Rectangle
+from matplotlib.patches import Circle, Patch, Polygon, Rectangle
 from numpy.typing import NDArray
 
-from propter.physics.storyboard import Path, Storyboard, Take
+from propter.language.english.clauses import capitalised
+from propter.physics.clips import Path
+from propter.physics.storyboard import Storyboard, Take
 from propter.views.figures import Picture, styled
-from propter.views.style import BLUE, INK, PAPER, Sprite, sprites, text_size
+from propter.views.style import BLUE, INK, MUTED, PAPER, Sprite, sprites, text_size
 
 _PANEL_INCHES = 4.6
 _CAPTION_INCHES = 0.62
 _STEPS_AFTER_LAST_EVENT = 35
+_STILL = 5  # px: a pile settles by less
 _LEFT_MARGIN = 45  # room to see the target leave
 
 
@@ -26,6 +29,10 @@ def _pieces(path: NDArray[np.float64]) -> list[NDArray[np.float64]]:
     padded = np.pad(moves, 1, mode="edge") if len(moves) else np.zeros(2)
     jumps = moves > 3 * np.maximum(padded[:-2], padded[2:]) + 20
     return np.split(path[:, :2], np.flatnonzero(jumps) + 1)
+
+
+def _line_colour(sprite: Sprite) -> str:
+    return MUTED if sprite.fill == PAPER else sprite.fill
 
 
 class _Panel:
@@ -48,9 +55,16 @@ class _Panel:
             "linewidth": 0.7,
         }
         if faint:
-            look = {"facecolor": (sprite.fill, 0.22), "edgecolor": sprite.fill, "linewidth": 0.8}
+            look = {
+                "facecolor": (sprite.fill, 0.22),
+                "edgecolor": _line_colour(sprite),
+                "linewidth": 0.8,
+            }
         patch: Patch = Circle((x, y), sprite.half_width)
-        if not sprite.is_disc:
+        if sprite.corners:
+            cos, sin = math.cos(angle), math.sin(angle)
+            patch = Polygon(np.array(sprite.corners) @ [[cos, sin], [-sin, cos]] + (x, y))
+        elif not sprite.is_disc:
             corner = (x - sprite.half_width, y - sprite.half_height)
             size = (2 * sprite.half_width, 2 * sprite.half_height)
             patch = Rectangle(corner, *size, angle=math.degrees(angle), rotation_point="center")
@@ -92,22 +106,31 @@ class _Panel:
 
     def _last_frame(self, take: Take, name: str) -> int:
         """The target's whole path matters, and another body's only until its part is played."""
-        final = len(take.paths[name]) - 1 if take.exit_step is None else take.exit_step + 3
-        if name == self.board.scene.target:
+        final = (
+            len(take.paths[name]) - 1
+            if take.story.outcome_step is None
+            else take.story.outcome_step + 3
+        )
+        final = len(take.paths[name]) - 1 if any(self.board.scene.gravity) else final
+        if name == self.board.target:
             return final
-        steps = [e.step for e in take.until_exit() if name in e.objects and e.kind != "wall"]
+        steps = [e.step for e in take.story.events if name in e.objects and e.kind != "wall"]
         return min(final, max(steps) + _STEPS_AFTER_LAST_EVENT) if steps else final
 
     def _first_frames(self) -> dict[str, int]:
         """Where each body is drawn: once in view, and further on if another would cover it."""
         paths = self.board.actual.paths
         frames = dict[str, int]()
-        radii = {each.name: each.half_width for each in sprites(self.board.scene)}
+        radii = {
+            each.name: each.half_width for each in sprites(self.board.scene, self.board.target)
+        }
         shown = {
             name: np.flatnonzero(self.visible(paths[name], radii[name]))
             for name in self.board.scene.bodies
         }
         in_view = [name for name in shown if len(shown[name])]
+        if any(self.board.scene.gravity):  # a pile's bodies touch from the start
+            return {name: int(shown[name][0]) for name in in_view}
         for name in sorted(in_view, key=lambda name: -shown[name][0]):
             places = paths[name][shown[name], :2]
             clear = np.ones(len(shown[name]), bool)
@@ -123,29 +146,37 @@ class _Panel:
         crowded = len(scene.bodies) > 5
         other_width = 0.9 if crowded else 1.4
         starts = self._first_frames()
-        for sprite in sprites(scene):
+        for sprite in sprites(scene, self.board.target):
             path = take.paths.get(sprite.name)
             if path is None or sprite.name not in scene.bodies:
                 self.place(sprite, (sprite.x, sprite.y, math.atan2(sprite.sin, sprite.cos)))
                 is_door = sprite.name in scene.doors
                 if is_door and path is not None and np.ptp(path, axis=0).max() > 1:
-                    last = min(self._last_frame(take, scene.target), len(path) - 1)
+                    last = min(self._last_frame(take, self.board.target), len(path) - 1)
                     self.place(sprite, path[last], faint=True)
                 continue
             path = path[: self._last_frame(take, sprite.name) + 1]
-            hits = [e for e in take.until_exit() if e.kind != "wall" and sprite.name in e.objects]
+            hits = [e for e in take.story.events if e.kind != "wall" and sprite.name in e.objects]
             first = starts.get(sprite.name, len(path))
             if first >= len(path):
                 continue
-            width = 1.8 if sprite.name == scene.target else other_width
-            self.trace(path[first:], sprite.fill, width=width)
+            if np.ptp(path[:, :2], axis=0).max() < _STILL:
+                self.place(sprite, path[0], level=5)
+                continue
+            width = 1.8 if sprite.name == self.board.target else other_width
+            self.trace(path[first:], _line_colour(sprite), width=width)
             for hit in hits:
-                if not crowded or scene.target in hit.objects:
-                    self.place(sprite, take.paths[sprite.name][hit.step + 1], faint=True, level=2)
+                if not crowded or self.board.target in hit.objects:
+                    self.place(
+                        sprite,
+                        take.paths[sprite.name][min(hit.step + 1, self.board.steps)],
+                        faint=True,
+                        level=2,
+                    )
             self.place(sprite, path[first], level=5)
 
     def draw_counterfactual(self, take: Take) -> None:
-        target = self.board.scene.target
+        target = self.board.target
         path = take.paths[target]
         actual = self.board.actual.paths[target]
         apart = np.flatnonzero(np.abs(path - actual).max(axis=1) > 0.5)
@@ -154,13 +185,19 @@ class _Panel:
         # A path that goes on bouncing would hide the rest, so it stops soon after its first miss.
         bounces = [
             event.step
-            for event in take.events
+            for event in take.story.events
             if event.kind == "wall" and target in event.objects and event.step > start
         ]
-        if take.exit_step is None and bounces:
+        if not take.story.happened and bounces and not any(self.board.scene.gravity):
             end = min(end, bounces[min(1, len(bounces) - 1)] + _STEPS_AFTER_LAST_EVENT)
         lines = [piece for sample in take.fan for piece in _pieces(sample[start : end + 8])]
-        fan = LineCollection(lines, colors=BLUE, alpha=0.13, linewidths=0.8, zorder=2)
+        fan = LineCollection(
+            lines,
+            colors=BLUE,
+            alpha=0.13,
+            linewidths=0.8,
+            zorder=6 if any(self.board.scene.gravity) else 2,
+        )
         self.axes.add_collection(fan, autolim=False)
         if len(apart):
             self.trace(path[start:end], INK, dashed=True, width=1.2)
@@ -168,16 +205,18 @@ class _Panel:
 
 def _key(board: Storyboard) -> str:
     other = board.counterfactual
-    target = board.scene.target
+    target = board.target
     if other is None:
         return ""
     path = other.paths[target]
-    if not np.ptp(path, axis=0).any():
-        return f"Without {other.without}, {target} stays at rest."
+    body = board.scene.bodies.get(other.without or "")
+    change = f"with {other.without}'s shot" if body and body.could else f"without {other.without}"
+    if np.ptp(path[:, :2], axis=0).max() < _STILL:
+        return f"{capitalised(change)}, {target} stays at rest."
     if np.abs(path - board.actual.paths[target]).max() <= 0.5:
-        return f"Without {other.without}, {target} takes the same path."
+        return f"{capitalised(change)}, {target} takes the same path."
     ending = ", with noisy samples." if len(other.fan) else "."
-    return f"Dashed: {target} without {other.without}{ending}"
+    return f"Dashed: {target} {change}{ending}"
 
 
 def diagram(boards: Sequence[Storyboard], captions: Sequence[str]) -> Picture:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from propter.physics.storyboard import Storyboard
 from propter.views.style import INK, Sprite, sprites, text_size
 
 Pixels = NDArray[np.uint8]
+Plane = NDArray[np.float32]
 Window = tuple[slice, slice]
 _LONGEST_SIDE = 1600
 _OUTLINE = 1.5
@@ -51,6 +52,16 @@ def _shifted(text: str, size: float, right: int, down: int) -> NDArray[np.float3
     )
 
 
+def _depth_within(corners: Plane, x: Plane, y: Plane) -> Plane:
+    """How far each point lies inside the nearest edge."""
+    edges = np.roll(corners, -1, axis=0) - corners
+    edges /= np.linalg.norm(edges, axis=1, keepdims=True)
+    depths = (
+        (y - cy) * dx - (x - cx) * dy for (cx, cy), (dx, dy) in zip(corners, edges, strict=True)
+    )
+    return np.asarray(reduce(np.minimum, depths))
+
+
 class _Canvas:
     def __init__(self, board: Storyboard, size: tuple[int, int]) -> None:
         self.left, bottom, right, self.top = board.bounds
@@ -80,6 +91,9 @@ class _Canvas:
         half_y = sprite.half_height * self.scale
         cos = math.cos(angle)
         sin = math.sin(angle)
+        corners = np.array(sprite.corners, np.float32).reshape(-1, 2) * np.float32(self.scale)
+        if len(corners):
+            half_x, half_y = np.abs(corners).max(axis=0).tolist()
         reach_x = abs(cos) * half_x + abs(sin) * half_y + 1
         reach_y = abs(sin) * half_x + abs(cos) * half_y + 1
         window = self._window(
@@ -95,6 +109,8 @@ class _Canvas:
         dy = np.float32(y - 0.5) - np.arange(rows.start, rows.stop, dtype=np.float32)[:, None]
         if sprite.is_disc:
             depth = half_x - np.sqrt(dx * dx + dy * dy)
+        elif len(corners):
+            depth = _depth_within(corners, dx * cos + dy * sin, dy * cos - dx * sin)
         else:
             depth = np.minimum(
                 half_x - np.abs(dx * cos + dy * sin), half_y - np.abs(dy * cos - dx * sin)
@@ -122,14 +138,22 @@ class _Canvas:
             self._blend(window, (visible * opacity, sprite.ink))
 
 
-def frames(board: Storyboard, size: tuple[int, int]) -> Iterator[tuple[Pixels, list[Window]]]:
+def frame_steps(board: Storyboard, rate: int) -> list[int]:
+    """The step that each frame shows, at so many frames a second."""
+    count = board.steps * rate // board.scene.rate + 1
+    return [frame * board.scene.rate // rate for frame in range(count)]
+
+
+def frames(
+    board: Storyboard, size: tuple[int, int], rate: int
+) -> Iterator[tuple[Pixels, list[Window]]]:
     """Each frame, and where it differs from the last. The same array is drawn on each time."""
     canvas = _Canvas(board, size)
     actual = board.actual.paths
     other = board.counterfactual
     takes = [board.actual, other] if other else [board.actual]
     moving = []
-    for sprite in sprites(board.scene):
+    for sprite in sprites(board.scene, board.target):
         paths = [take.paths[sprite.name] for take in takes if sprite.name in take.paths]
         if sprite.name in board.scene.bodies or any(np.ptp(path, axis=0).any() for path in paths):
             moving.append(sprite)
@@ -138,7 +162,7 @@ def frames(board: Storyboard, size: tuple[int, int]) -> Iterator[tuple[Pixels, l
     background = canvas.pixels.copy()
     stale = [(slice(None), slice(None))]
     ghosts = other.paths if other else {}
-    for frame in range(len(actual[board.scene.target])):
+    for frame in frame_steps(board, rate):
         for window in stale:
             canvas.pixels[window] = background[window]
         canvas.touched = []

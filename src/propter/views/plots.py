@@ -13,6 +13,7 @@ from propter._io.results import Result, Row
 from propter._support.arrays import correlation
 from propter._support.errors import InputError
 from propter.causation.rank import Ranking
+from propter.explanation.predict import Predictions
 from propter.explanation.results import Explanations
 from propter.studies.benchmarking.result import Benchmark
 from propter.studies.compare import Comparison
@@ -148,10 +149,32 @@ def bars_by_scene(fit: Fit) -> Picture:
 
 
 def words_by_candidate(explanations: Explanations) -> Picture:
-    shares = {f"{c.candidate}, {each.scene}": c.said for each in explanations for c in each.causes}
+    shares = {f"{c.candidate}, {each.title}": c.said for each in explanations for c in each.causes}
     if not shares:
         raise InputError("There is no candidate to plot.")
     return _word_bars(shares, "Word choice")[0]
+
+
+def distributions(predictions: Predictions) -> Picture:
+    """Bars for outcomes that are true or false, and a histogram for each number."""
+    if not len(predictions):
+        raise InputError("There is no target to plot.")
+    if all(each.values.dtype == bool for each in predictions):
+        shown = predictions.items[:_MOST_ROWS]
+        names = [f"{each.target}, {each.scene}" for each in shown]
+        figure, axes = _listing(names, "Probability", len(predictions))
+        axes.barh(range(len(shown)), [each.mean for each in shown], color=SERIES[0])
+        axes.set_xlim(0, 1)
+        return figure
+    figure, panels = _grid(len(predictions), 2.6, 1.7, 3)
+    for axes, each in zip(panels, predictions, strict=True):
+        values = each.values[np.isfinite(each.values)].astype(float)
+        axes.hist(
+            values, bins=40, weights=np.full(len(values), 1 / len(each.values)), color=SERIES[0]
+        )
+        axes.set_title(_short(f"{each.target}, {each.scene}", 36), size=8, pad=2)
+    figure.supylabel("Share of samples", size=9)
+    return figure
 
 
 def held_out(comparison: Comparison) -> Picture:
@@ -292,6 +315,7 @@ PLOTS: dict[type[Result], dict[str, Callable[[Any], Picture]]] = {
     Comparison: {"held-out": held_out},
     Scores: {"scatter": against_ratings},
     Ranking: {"bars": ranked},
+    Predictions: {"distributions": distributions},
     Explanations: {"bars": words_by_candidate},
     VerbFit: {"scale": verbs_along_scale},
     Entries: {"scale": verbs_along_scale},

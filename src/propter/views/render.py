@@ -12,7 +12,7 @@ from propter.core.measuring import MOST_NOISE, require_candidates
 from propter.explanation.explain import explain
 from propter.physics.reading import SceneSource, load_scenes
 from propter.physics.storyboard import storyboard
-from propter.physics.world import SceneWorld
+from propter.physics.world import SceneWorld, worlds_of
 
 VIDEO_FORMATS = (".mp4", ".webm", ".gif")
 PLACEHOLDER = "{scene}"
@@ -30,7 +30,7 @@ def _subjects(
         cause = next((cause for cause in each.causes if without in (None, cause.candidate)), None)
         names.append(cause.candidate if cause else None)
         sentence = cause.sentence if cause and without else each.sentence
-        captions.append(f"{each.scene}: {sentence}" if len(worlds) > 1 else sentence)
+        captions.append(f"{each.title}: {sentence}" if len(worlds) > 1 else sentence)
     return names, captions
 
 
@@ -42,7 +42,7 @@ def render(
     scene: str | Iterable[str] | None = None,
     without: str | None = None,
     plain: bool = False,
-    noise: float = defaults.NOISE,
+    noise: float | None = None,
     fan: int = defaults.FAN,
     seed: int = 0,
     force: bool = False,
@@ -61,7 +61,7 @@ def render(
     plain
         A diagram with no caption and no counterfactual.
     noise, fan, seed
-        The noisy samples that a diagram draws: their noise in degrees a step, and their number.
+        The noisy samples that a diagram draws: their noise level, and their number.
     force
         Replace files that exist.
 
@@ -70,13 +70,18 @@ def render(
     list of Path
         The files written.
     """
-    require_between("`noise=`", noise, 0, MOST_NOISE)
+    require_between("`noise=`", noise or 0, 0, MOST_NOISE)
     require_between("`fan=`", fan, 0, _MOST_FAN)
-    worlds = [SceneWorld(each) for each in load_scenes(scenes, scene)]
+    worlds = [world for each in load_scenes(scenes, scene) for world in worlds_of(each)]
     require_candidates(worlds, [without] if without else [], "`without=`")
+    is_video = Path(output).suffix.lower() in VIDEO_FORMATS
+    if is_video or plain:  # nothing then differs between a scene's targets
+        worlds = list({world.name: world for world in reversed(worlds)}.values())[::-1]
     files: dict[Path, list[int]] = {}
     for index, world in enumerate(worlds):
-        name = re.sub(r"[^\w.-]|^\.", "_", world.name)  # a scene's name must not pick the folder
+        name = re.sub(
+            r"[^\w.-]|^\.", "_", world.name if is_video or plain else world.title
+        )  # a scene's name must not pick the folder
         files.setdefault(Path(str(output).replace(PLACEHOLDER, name)), []).append(index)
     if PLACEHOLDER in str(output) and len({str(path).lower() for path in files}) < len(worlds):
         raise InputError(f"{output}: two scenes would get the same file name. Rename one.")
@@ -87,7 +92,6 @@ def render(
             f"{output}: a grid holds {_MOST_PANELS} scenes. Use a PDF, or {PLACEHOLDER}."
         )
 
-    is_video = extension in VIDEO_FORMATS
     names = [without] * len(worlds)
     captions = [""] * len(worlds)
     if not (is_video or plain):

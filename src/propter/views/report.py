@@ -12,7 +12,9 @@ from propter._support import progress
 from propter.causation.model_world import ModelWorld
 from propter.core.checking import CheckedWorld
 from propter.explanation.results import Explanation, Explanations
-from propter.language.english.reasons import percent
+from propter.language.english.clauses import capitalised
+from propter.language.english.effects import effect_of
+from propter.language.english.reasons import percent, supposing
 
 if TYPE_CHECKING:
     from propter.physics.storyboard import Take
@@ -35,34 +37,44 @@ def _keyframes(path: NDArray[np.float64]) -> list[list[float]]:
 
 def _take(take: "Take", known: dict[str, list[list[float]]]) -> dict[str, Any]:
     """A path that is as in the actual run is left out."""
+    from propter.physics.world import outcome_of
+
     paths = {name: _keyframes(path) for name, path in take.paths.items()}
     return {
         "paths": [[name, own] for name, own in paths.items() if own != known.get(name)],
-        "exit": take.exit_step,
+        "exit": take.story.outcome_step,
+        "result": effect_of(outcome_of(take.story)).item,
         "fan": take.fan[:, ::_FAN_STRIDE].round().astype(int).tolist(),
     }
 
 
 def _stage(world: "SceneWorld", explanation: Explanation, seed: int) -> dict[str, Any]:
-    from propter.physics.storyboard import bounds_of, take
+    from propter.physics.clips import clip_steps
+    from propter.physics.storyboard import bounds_of, story_without, take
     from propter.views.style import sprites, text_size
 
-    actual = _take(take(world, None, 0, 0, seed), {})
+    steps = max(clip_steps(story_without(world, name)) for name in (None, *world.candidates))
+    effect = effect_of(explanation.answer.outcome)
+    actual = _take(take(world, None, steps, 0, 0, seed), {})
     return {
         "bounds": bounds_of(world),
-        "steps": world.layout.scene.steps,
+        "steps": steps,
+        "rate": world.scene.rate,
         "target": world.target,
         "fanStride": _FAN_STRIDE,
         "sprites": [
             each._asdict()
             | {"size": text_size(each), "angle": math.degrees(math.atan2(each.sin, each.cos))}
-            for each in sprites(world.layout.scene)
+            for each in sprites(world.layout.scene, world.target)
         ],
         "actual": actual,
         "without": [
             _take(
-                take(world, cause.candidate, cause.aspects.noise, _FAN, seed), dict(actual["paths"])
+                take(world, cause.candidate, steps, cause.aspects.noise, _FAN, seed),
+                dict(actual["paths"]),
             )
+            | {"change": capitalised(supposing(cause.judgement.candidate, effect))}
+            | {"gone": None if cause.judgement.candidate.omitted else cause.candidate}
             for cause in explanation.causes
         ],
     }
@@ -98,7 +110,7 @@ def _pairs(numbers: dict[str, float]) -> list[tuple[str, float | None]]:
 
 def _entry(explanation: Explanation, seed: int) -> dict[str, Any]:
     world = explanation.world
-    entry: dict[str, Any] = {"scene": explanation.scene, "sentence": explanation.sentence}
+    entry: dict[str, Any] = {"scene": explanation.title, "sentence": explanation.sentence}
     entry |= {"why_not": explanation.why_not, "notes": explanation.notes}
     entry["causes"] = [
         {"candidate": cause.candidate, "sentence": cause.sentence, "reasons": cause.reasons}

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from propter.physics.layout import FACING, Part, half_size, pose
-from propter.physics.scene import Ball, Scene
+from propter.physics.layout import FACING
+from propter.physics.parts import Part, Point
+from propter.physics.scene import Scene
+from propter.physics.shapes import pose, shape_of
 
 INK = "#222222"
 PAPER = "#ffffff"
@@ -19,10 +21,14 @@ PURPLE = "#cc79a7"
 SERIES = (BLUE, ORANGE, GREEN, PURPLE, SKY, VERMILION, YELLOW, MUTED)
 _BODIES = (ORANGE, SKY, PURPLE, GREEN, YELLOW)
 _EXIT_DEPTH = 20
+_ZONE = "#e4eef5"
+_DARK = (INK, BLUE, VERMILION)
+_COLOURS = {"black": INK, "white": PAPER, "grey": MUTED, "red": VERMILION, "orange": ORANGE}
+_COLOURS |= {"yellow": YELLOW, "green": GREEN, "blue": BLUE, "purple": PURPLE}
 
 
 class Sprite(NamedTuple):
-    """A disc or a rectangle, where it starts. `text` is drawn on it."""
+    """A disc, a rectangle or else `corners`, where it starts. `text` is drawn on it."""
 
     name: str
     is_disc: bool
@@ -35,15 +41,21 @@ class Sprite(NamedTuple):
     fill: str
     ink: str = INK
     text: str = ""
+    corners: tuple[Point, ...] = ()
 
 
-def _sprite(name: str, part: Part, fill: str, ink: str = INK, text: str = "") -> Sprite:
-    half = (part.radius, part.radius) if isinstance(part, Ball) else half_size(part)
-    return Sprite(name, isinstance(part, Ball), *pose(part), *half, fill, ink, text)
+def _sprite(name: str, part: Part, fill: str, text: str = "") -> Sprite:
+    shape = shape_of(part)
+    fill = _COLOURS[part.colour] if part.colour else fill
+    corners = () if shape.is_rectangle else shape.corners
+    half = (shape.inner,) * 2 if corners else shape.half  # a polygon's is the room for its text
+    ink = PAPER if fill in _DARK else INK
+    return Sprite(name, bool(shape.radius), *pose(part), *half, fill, ink, text, corners)
 
 
-def sprites(scene: Scene) -> Iterator[Sprite]:
-    """Back to front. Those that never move have no name."""
+def sprites(scene: Scene, target: str) -> Iterator[Sprite]:
+    """Back to front."""
+    yield from (_sprite(name, zone, _ZONE) for name, zone in scene.zones.items())
     if scene.exit:
         x, y = scene.exit.position
         cos, sin = FACING[scene.exit.facing]
@@ -66,13 +78,14 @@ def sprites(scene: Scene) -> Iterator[Sprite]:
             "", True, *teleport.to, 1, 0, 20, 20, fill, text="out" if teleport.active else ""
         )
     yield from (_sprite(name, button, GREEN) for name, button in scene.buttons.items())
-    yield from (_sprite("", wall, INK) for wall in scene.walls.values())
+    yield from (_sprite(name, wall, INK) for name, wall in scene.walls.items())
+    yield from (_sprite(name, part, MUTED) for name, part in scene.obstacles.items())
     yield from (_sprite(name, door, MUTED) for name, door in scene.doors.items())
     # A keeps its colour from scene to scene, wherever it is listed.
-    others = sorted(scene.bodies.keys() - {scene.target}, key=lambda name: (name != "A", name))
+    others = sorted(scene.bodies.keys() - {target}, key=lambda name: (name != "A", name))
     for index, name in enumerate(others):
         yield _sprite(name, scene.bodies[name], _BODIES[index % len(_BODIES)], text=name)
-    yield _sprite(scene.target, scene.bodies[scene.target], BLUE, PAPER, scene.target)
+    yield _sprite(target, scene.bodies[target], BLUE, target)
 
 
 def text_size(sprite: Sprite) -> float:

@@ -1,4 +1,4 @@
-"""MP4, WebM and GIF, at one frame for each step, which is true speed."""
+"""MP4, WebM and GIF, at true speed."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -10,10 +10,9 @@ from PIL import ImageColor
 
 from propter._support import progress
 from propter._support.extras import require_extra
-from propter.physics.scene import STEP_SECONDS
 from propter.physics.storyboard import Storyboard
 from propter.views import style
-from propter.views.frames import Pixels, frame_size, frames
+from propter.views.frames import Pixels, frame_size, frame_steps, frames
 
 _CODECS = {
     ".mp4": ("libx264", "yuv420p", {"preset": "veryfast", "crf": "17"}),
@@ -24,6 +23,8 @@ _CODECS = {
     ),
     ".gif": ("gif", "pal8", {}),
 }
+_FASTEST = 60  # frames a second
+_FASTEST_GIF = 50  # whose delays are in hundredths
 _BT601 = 6  # the matrix that the conversion from RGB uses; untagged, players guess by size
 
 
@@ -50,20 +51,23 @@ def write_video(boards: Sequence[Storyboard], path: Path) -> None:
     sizes = [frame_size(board) for board in boards]
     size = max(width for width, _ in sizes), max(height for _, height in sizes)
     indexed = np.zeros(size[::-1], np.uint8)
-    total = sum((board.scene.steps or 0) + 1 for board in boards)
+    rate = min(
+        max(board.scene.rate for board in boards), _FASTEST_GIF if codec == "gif" else _FASTEST
+    )
+    total = sum(len(frame_steps(board, rate)) for board in boards)
     muxing = {"movflags": "+faststart"} if codec == "libx264" else {}
     with (
         av.open(str(path), "w", options=muxing) as file,
         progress.task("Drawing frames", total) as task,
     ):
-        stream: Any = file.add_stream(codec, rate=round(1 / STEP_SECONDS), options=options)
+        stream: Any = file.add_stream(codec, rate=rate, options=options)
         stream.width, stream.height = size
         stream.pix_fmt = pixel_format
         if codec != "gif":
             stream.codec_context.colorspace = _BT601
             stream.codec_context.thread_type = "FRAME"
         for board in boards:
-            for pixels, changed in frames(board, size):
+            for pixels, changed in frames(board, size, rate):
                 if codec == "gif":
                     table, nearest = _palette()
                     for window in changed:

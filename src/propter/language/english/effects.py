@@ -18,6 +18,13 @@ from propter.verbs import lexicon
 from propter.verbs.inflection import inflect
 
 _RARELY_INTRANSITIVE = 0.1
+_EVENTS = {
+    "touches": "touch",
+    "enters": "enter",
+    "ends_in": "end up in",
+    "number": "end up as it did",
+    "formula": "meet the condition",
+}
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,7 @@ class Effect:
     would_fail: str
     quoted: str | None = None
     is_of_a_thing: bool = False
+    kept: str | None = None
 
     @property
     def would_happen(self) -> str:
@@ -50,13 +58,17 @@ class Effect:
 def effect_of(outcome: Outcome) -> Effect:
     about = as_worded(outcome.about)
     wording = outcome.wording
+    if outcome.event:
+        kind, others = outcome.event
+        wording = " ".join([_EVENTS[kind], *map(thing_name, others)])
     if isinstance(wording, str):
         wording = Clause(thing_name(about), wording)
     elif isinstance(wording, Change):
         wording = _clause_for(wording, _patient(about))
     if wording is not None:
         wording = replace(wording, predicate=clauses.infinitive(wording.predicate))
-        return _of_clause(wording, outcome.happened, is_of_a_thing=about.is_thing)
+        effect = _of_clause(wording, outcome.happened, is_of_a_thing=about.is_thing)
+        return replace(effect, kept=outcome.kept)
 
     label = label_of(about)
     if not outcome.happened and about.negation:

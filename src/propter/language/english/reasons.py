@@ -7,7 +7,7 @@ from propter.core.answers import Answer, Judgement
 from propter.core.candidates import Candidate, State
 from propter.core.findings import Finding
 from propter.core.measuring import DECISIVE
-from propter.language.english.clauses import capitalised
+from propter.language.english.clauses import as_object, capitalised
 from propter.language.english.effects import Effect
 from propter.language.english.mentions import (
     as_sentence,
@@ -69,22 +69,39 @@ def _of_a_thing(answer: Answer, judgement: Judgement, effect: Effect) -> Iterato
         share = 1 - whether.value if effect.happened else whether.value
         result = effect.would_stay if effect.happened and share > DECISIVE else effect.would_happen
         backup = _backup(answer, judgement) if not effect.happened and share < DECISIVE else ""
-        yield "whether", f"without {name}, {result} in {_simulations(share)}{backup}"
+        yield (
+            "whether",
+            f"{supposing(judgement.candidate, effect)}, {result} in {_simulations(share)}{backup}",
+        )
     else:
         yield "whether", _chancy(judgement.candidate, whether, effect)
     sufficient = judgement.findings["sufficient"]
-    if sufficient.names and sufficient.value >= DECISIVE:
+    if sufficient.names and sufficient.value >= DECISIVE and not judgement.candidate.omitted:
         often = f" in {_simulations(sufficient.value)}" if sufficient.basis == "sampled" else ""
         yield "sufficient", f"with no other cause, {name} would have been enough{often}"
     if judgement.value("pivotal"):
         orders = f"{percent(judgement.value('pivotal'))} of random orders of removal"
         yield "pivotal", f"the outcome turned on {name} in {orders}"
+    if judgement.candidate.omitted:
+        return
+    if answer.outcome.is_at_rest:
+        if judgement.value("how") >= DECISIVE:
+            through = "" if judgement.value("direct") else ", by way of others"
+            yield "how", f"{effect.clause.subject} rested on {name}{through}"
+        return
     if judgement.value("how") >= DECISIVE:
         yield "how", f"an unbroken chain of events links {name} to the outcome"
     elif answer.has_events:
         yield "how", f"no unbroken chain of events links {name} to the outcome"
     if not judgement.value("moving") and answer.has_events:
         yield "moving", f"{name} was at rest when it was struck"
+
+
+def supposing(thing: Candidate, effect: Effect) -> str:
+    if not thing.omitted:
+        return condition(thing)
+    deed = "hit" if thing.omitted == "hit" else "tried to hit"
+    return f"had {mention(thing).noun} {deed} {as_object(effect.clause.subject)}"
 
 
 def _backup(answer: Answer, judgement: Judgement) -> str:

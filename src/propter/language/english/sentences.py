@@ -7,6 +7,7 @@ from typing import Protocol
 from propter.core.answers import Answer, Judgement
 from propter.core.findings import Finding
 from propter.core.measuring import DECISIVE
+from propter.language.english.clauses import as_object
 from propter.language.english.effects import Effect
 from propter.language.english.mentions import Mention, as_sentence, mention, of_things
 from propter.language.english.templates import fill, needs_no_verb
@@ -31,6 +32,7 @@ class LexiconWord(Protocol):
 Words = Mapping[str, LexiconWord]
 _MAYBE = "{cause} may have caused {target} to {do}"
 _MAYBE_IF_NOT = "{cause} may have prevented {target} from {doing}"
+_IDLE_ALONE = "{cause} did not decide whether {it happened}; any joint part is undecided"
 _UNSETTLED = "{cause} may or may not have had a part in {outcome}"
 
 
@@ -41,6 +43,10 @@ def name_of(word: str, happened: bool, words: Words) -> str:
 
 def sentence_for(answer: Answer, judgement: Judgement, effect: Effect, words: Words) -> str:
     cause = mention(judgement.candidate)
+    if judgement.candidate.omitted:
+        return _of_an_omission(judgement, cause, effect)
+    if judgement.word is None and judgement.candidate.is_thing:
+        return sentence_for_things([judgement], effect, words)
     if judgement.word is None:
         if answer.is_certain or not judgement.value("whether") > 0:
             return fill(_UNSETTLED, cause, effect, as_it_was=True)
@@ -56,6 +62,15 @@ def sentence_for(answer: Answer, judgement: Judgement, effect: Effect, words: Wo
     return _said(judgement, cause, effect, words)
 
 
+def _of_an_omission(judgement: Judgement, cause: Mention, effect: Effect) -> str:
+    omission = f"{cause.subject} did not hit {as_object(effect.clause.subject)}"
+    if judgement.value("whether") >= DECISIVE:
+        return f"{omission}, so {effect.item}."
+    if judgement.role == "none":
+        return f"{omission}, but that made no difference."
+    return f"{omission}, which may be why {effect.item}."
+
+
 def _is_sure(judgement: Judgement) -> bool:
     whether = judgement.findings["whether"]
     return whether.basis == "exact" and whether.value > 1 - 1e-12
@@ -65,7 +80,13 @@ def sentence_for_things(things: Sequence[Judgement], effect: Effect, words: Word
     """One sentence for several things that get the same word."""
     cause = of_things([judgement.candidate for judgement in things])
     if things[0].word is None:
-        return fill(_UNSETTLED, cause, effect, as_it_was=True)
+        several = "Taken one at a time" if len(things) > 1 else "Taken alone"
+        is_idle = all(each.value("whether") < DECISIVE for each in things)
+        return fill(
+            f"{several}, {_IDLE_ALONE}" if is_idle else _UNSETTLED, cause, effect, as_it_was=True
+        )
+    if things[0].candidate.omitted:
+        return _of_an_omission(things[0], cause, effect)
     if things[0].role == "close":
         return fill(_MAYBE if effect.happened else _MAYBE_IF_NOT, cause, effect)
     is_direct = all(judgement.value("direct") for judgement in things)

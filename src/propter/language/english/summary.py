@@ -62,6 +62,8 @@ def in_brief(answer: Answer, effect: Effect, words: Words) -> str:
 
 
 def _phrasing(judgement: Judgement, words: Words) -> object:
+    if judgement.candidate.omitted:
+        return judgement.candidate.name
     if judgement.word is None or judgement.role == "close":
         return judgement.role
     return words[judgement.word].wording(judgement.findings)
@@ -125,6 +127,7 @@ def notes_on(answer: Answer) -> Iterator[str]:
         names = of_things([answer.by_name[name].candidate for name in answer.tied]).subject
         yield f"{names} would be as good an answer."
     yield from _where_noise_decides(answer)
+    yield from _where_time_decides(answer)
     if answer.main and answer.passed_over:
         best = answer.by_name[answer.passed_over]
         yield as_sentence(f"{_as_subject(best)} scores higher in `rank`, but {_why_lower(best)}")
@@ -143,12 +146,23 @@ def _where_noise_decides(answer: Answer) -> Iterator[str]:
     for judgement in answer.judgements if answer.outcome.about.is_thing else ():
         is_needed = bool(judgement.value("but_for"))
         is_mostly_needed = judgement.value("whether") >= DECISIVE or judgement.role == "close"
-        if is_needed != is_mostly_needed and (
-            judgement is answer.main or judgement.role == "close"
+        if (
+            not judgement.candidate.omitted
+            and is_needed != is_mostly_needed
+            and (judgement is answer.main or judgement.role == "close")
         ):
             name = mention(judgement.candidate).noun
             verdict = "was needed" if is_needed else "was not needed"
             yield f"With no noise at all, {name} {verdict}: this case is a close one."
+
+
+def _where_time_decides(answer: Answer) -> Iterator[str]:
+    cut = [each.candidate for each in answer.judgements if each.value("cut_short")]
+    if answer.is_cut_short:
+        yield "The clip's length decides this: it ends before the outcome is settled."
+    elif cut:
+        names = listed([mention(each).noun for each in cut], "or")
+        yield f"The clip's length decides this: without {names}, it ends before the outcome is settled."
 
 
 def _why_lower(judgement: Judgement) -> str:

@@ -10,6 +10,7 @@ from propter.language.english.effects import Effect
 from propter.language.english.mentions import Mention, as_sentence
 
 _SLOT = re.compile(r"\{([^{}]*)\}")
+_PREVENTING = re.compile(r"prevent(ed)? \{target\} from \{doing\}")
 _TARGET_AND_VERB = re.compile(r"(?<!for )\{target\} (to \{do\}|from \{doing\})")
 
 
@@ -61,9 +62,15 @@ def fill(template: str, cause: Mention, effect: Effect, as_it_was: bool = False)
     template = template.strip()
     if not (effect.has_verb or effect.is_of_a_thing):  # "caused the fire", with no "to happen"
         template = _TARGET_AND_VERB.sub("{target}", template)
+    if effect.kept:
+        template = _PREVENTING.sub(
+            lambda found: ("kept" if found[1] else "keep") + " {target} {kept}", template
+        )
 
     def words(slot: re.Match[str]) -> str:
         name = slot[1]
+        if name == "kept":
+            return str(effect.kept)
         if name in _CAUSE_SLOTS:
             if slot.start():
                 return _CAUSE_SLOTS[name](cause)

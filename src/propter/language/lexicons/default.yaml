@@ -6,10 +6,15 @@ words:
   enabled:
     says_if_not: "{cause} helped prevent {target} from {doing}"
     name_if_not: helped prevent
+    variants:
+    - when: contact and sufficient and not happened
+      says_if_not: "{cause} prevented {target} from {doing}"
     also: [enable, indirectly prevented, helped prevent]
   affected:
     says_if_not: "{cause} changed how things went, but not whether {it happened}"
     variants:
+    - when: astray and moving and not happened
+      says_if_not: "{cause} knocked {target} wide"
     - when: contact and moving and not happened
       says_if_not: "{cause} struck {target}, but that did not decide whether {it happened}"
   no_difference:

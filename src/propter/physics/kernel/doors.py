@@ -30,6 +30,18 @@ def _send(part: Record, state: Record, lane: int, goal: float, direction: float)
 
 
 @exact
+def set_off(door: Record, state: Record, lane: int) -> None:
+    """Start a door that slides by itself."""
+    _send(
+        door,
+        state,
+        lane,
+        door.door_goal,
+        1.0 if door.door_goal > _place(door, state, lane) else -1.0,
+    )
+
+
+@exact
 def press(index: int, lane: int, parts: Records, states: Records) -> None:
     """Push a button in and send its door on its way. A door that would pass shut stops there."""
     button = parts[index]

@@ -25,6 +25,12 @@ def to_local(x: float, y: float, pose: Pose) -> tuple[float, float]:
 
 
 @inlined
+def to_world(x: float, y: float, pose: Pose) -> tuple[float, float]:
+    """Of a direction, or an offset from the centre."""
+    return x * pose[2] - y * pose[3], x * pose[3] + y * pose[2]
+
+
+@inlined
 def centres_apart_squared(first: Pose, second: Pose) -> float:
     dx, dy = second[0] - first[0], second[1] - first[1]
     return dx * dx + dy * dy

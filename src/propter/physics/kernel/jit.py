@@ -3,12 +3,17 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+from numba import njit
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Python allocates every array, so the kernel needs no reference counting.
-OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+OPTIONS: dict[str, Any] = {
+    "error_model": "numpy",
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+}
 
 
 def _compile(function: Function, **options: Any) -> Function:
@@ -28,3 +33,8 @@ def inlined(function: Function) -> Function:
 def fused(function: Function) -> Function:
     """Like `inlined`, with fused multiply-adds: for results whose last bit does not matter."""
     return _compile(function, fastmath={"contract"}, forceinline=True)
+
+
+def merged(function: Function) -> Function:
+    """Paste into its one caller before compiling. A large function is then not optimised twice."""
+    return cast(Function, njit(inline="always")(function))

@@ -5,7 +5,18 @@ import math
 from propter.physics.kernel.geometry import Pose
 from propter.physics.kernel.jit import exact, inlined
 from propter.physics.kernel.noise import combine, normal_pair
-from propter.physics.kernel.records import BALL, NEVER, SHARED, Record, Records
+from propter.physics.kernel.records import (
+    ASLEEP,
+    BALL,
+    BOX,
+    BUTTON,
+    NEVER,
+    SHARED,
+    Record,
+    Space,
+)
+
+NOT_TOUCHED = -2.0
 
 
 @inlined
@@ -14,72 +25,126 @@ def lane_of(state: Record, lane: int) -> int:
 
 
 @inlined
+def lanes_of(lane: int, batch: Record) -> range:
+    """The samples that a lane stands for."""
+    return range(0 if lane == SHARED else lane, batch.active if lane == SHARED else lane + 1)
+
+
+@inlined
 def pose_at(state: Record, lane: int) -> Pose:
     return state.x[lane], state.y[lane], state.cos[lane], state.sin[lane]
 
 
 @inlined
-def point_speed(part: Record, vx: float, vy: float, spin: float) -> float:
-    """A bound on the speed of any point of the part's outline."""
-    return math.sqrt(vx * vx + vy * vy) + abs(spin) * float(part.half_width + part.half_height)
+def point_speed(part: Record, state: Record, lane: int) -> float:
+    """A bound on the speed at which any point of the part's outline nears anything."""
+    turning = 0.0 if part.kind == BALL else abs(state.spin[lane]) * float(part.outer)
+    return math.sqrt(state.vx[lane] ** 2 + state.vy[lane] ** 2) + turning
 
 
 @inlined
-def _copy_lane(part: Record, state: Record, source: int, lane: int) -> None:
+def _copy_lane(state: Record, source: int, lane: int) -> None:
     state.x[lane], state.y[lane] = state.x[source], state.y[source]
     state.vx[lane], state.vy[lane] = state.vx[source], state.vy[source]
-    if part.kind != BALL:
-        state.cos[lane], state.sin[lane] = state.cos[source], state.sin[source]
-        state.spin[lane], state.goal[lane] = state.spin[source], state.goal[source]
+    state.cos[lane], state.sin[lane] = state.cos[source], state.sin[source]
+    state.spin[lane], state.goal[lane] = state.spin[source], state.goal[source]
+    state.stillness[lane], state.late[lane] = state.stillness[source], state.late[source]
+    state.made_up[lane] = state.made_up[source]
+
+
+@inlined
+def copy_memory(memory: Record, source: int, lane: int) -> None:
+    memory.touched[lane] = memory.touched[source]
+    for point in range(2):
+        memory.features[point, lane] = memory.features[point, source]
+        memory.impulses[point, lane] = memory.impulses[point, source]
+        memory.grips[point, lane] = memory.grips[point, source]
 
 
 @exact
-def spread(part: Record, state: Record, batch: Record) -> None:
+def spread(state: Record, batch: Record) -> None:
     """Give each sample its own copy of a part that they have shared so far."""
     if not state.spread:
         state.spread = 1
         for lane in range(batch.active):
-            _copy_lane(part, state, SHARED, lane)
+            _copy_lane(state, SHARED, lane)
 
 
 @exact
-def start_samples(batch: Record, request: Record, first: int, count: int) -> None:
-    batch.first, batch.active, batch.step, batch.tick = first, count, 0, 0
-    for lane in range(SHARED + 1):
+def spread_if_changed(index: int, space: Space) -> bool:
+    """Spread what a touch in some of the samples would change. Say whether anything was."""
+    part = space.parts[index]
+    if space.states[index].spread or part.kind > BUTTON:
+        return False
+    spread(space.states[index], space.batch)
+    for other in range(space.rules.bodies, space.rules.moving if part.kind > BOX else 0):
+        if space.parts[other].door == part.door:
+            spread(space.states[other], space.batch)
+    return True
+
+
+@inlined
+def start_samples(first: int, count: int, space: Space) -> None:
+    batch, request = space.batch, space.request
+    batch.first, batch.active, batch.step = first, count, 0
+    batch.events = batch.close = batch.any_done = batch.any_late = 0
+    for lane in range(count):
         batch.key[lane] = combine(request.seed, request.first_sample + first + lane)
-        batch.slot[lane], batch.exit_step[lane], batch.lag[lane] = lane, NEVER, 0
-        batch.busy[lane] = 0
+        batch.slot[lane], batch.waiting[lane], batch.lag[lane] = lane, space.rules.deciding, 0
+        for watch in range(space.moments.shape[1]):
+            space.moments[first + lane, watch] = NEVER
 
 
-@exact
-def start_part(part: Record, role: Record, state: Record, batch: Record) -> None:
+@inlined
+def start_part(index: int, space: Space) -> None:
+    part, role, state = space.parts[index], space.roles[index], space.states[index]
     state.x[SHARED], state.y[SHARED] = part.x, part.y
     state.vx[SHARED], state.vy[SHARED], state.spin[SHARED] = part.vx, part.vy, part.spin
-    state.cos[SHARED], state.sin[SHARED], state.goal[SHARED] = part.cos, part.sin, 0.0
+    state.cos[SHARED], state.sin[SHARED] = part.cos, part.sin
+    state.goal[SHARED] = state.late[SHARED] = state.made_up[SHARED] = 0.0
+    state.stillness[SHARED] = ASLEEP if part.kind > BOX or role.asleep else 0.0
     state.spread = 0
-    state.top_speed = 0.0 if role.absent else point_speed(part, part.vx, part.vy, part.spin)
-    if role.nudge > 0.0 and not role.absent:
-        spread(part, state, batch)
-        for lane in range(batch.active):
-            dx, dy = normal_pair(combine(part.key, batch.key[lane]))
-            state.x[lane] += role.nudge * dx
-            state.y[lane] += role.nudge * dy
+    state.travelled = state.jump = 0.0
+    state.top_speed = 0.0 if role.absent else point_speed(part, state, SHARED)
+
+
+@inlined
+def nudge(index: int, space: Space) -> None:
+    part, role, state = space.parts[index], space.roles[index], space.states[index]
+    if role.nudge_x + role.nudge_y > 0.0 and not role.absent:
+        spread_if_changed(index, space)
+        spread(state, space.batch)
+        for lane in range(space.batch.active):
+            dx, dy = normal_pair(combine(part.key, space.batch.key[lane]))
+            state.x[lane] += role.nudge_x * dx
+            state.y[lane] += role.nudge_y * dy
 
 
 @exact
-def retire(
-    lane: int, batch: Record, rules: Record, parts: Records, states: Records, samples: Records
-) -> None:
+def note_stance(part: Record, state: Record, lane: int, stance: Record) -> None:
+    lane = lane_of(state, lane)
+    stance.x, stance.y = state.x[lane], state.y[lane]
+    stance.vx, stance.vy = state.vx[lane], state.vy[lane]
+    is_turned = part.kind != BALL or part.turns
+    stance.angle = math.atan2(state.sin[lane], state.cos[lane]) if is_turned else 0.0
+
+
+@inlined
+def retire(lane: int, is_unfinished: bool, space: Space) -> None:
     """Report a lane's sample and move the last lane into its place. Retire from the top down."""
-    slot = batch.slot[lane]
-    sample, target = samples[batch.first + slot], states[rules.target]
-    sample.exit_step = min(batch.exit_step[slot], batch.exit_step[SHARED])
-    sample.lag = max(batch.lag[slot], batch.lag[SHARED])
-    sample.x, sample.y = target.x[lane_of(target, lane)], target.y[lane_of(target, lane)]
+    batch = space.batch
+    row = batch.first + batch.slot[lane]
+    sample = space.samples[row]
+    sample.steps, sample.lag, sample.unfinished = batch.step, batch.lag[lane], is_unfinished
+    for index in range(space.rules.bodies if len(space.endings) else 0):
+        note_stance(space.parts[index], space.states[index], lane, space.endings[row, index])
     batch.active -= 1
     last = batch.active
     if lane != last:
         batch.slot[lane], batch.key[lane] = batch.slot[last], batch.key[last]
-        for index in range(rules.moving):
-            if states[index].spread:
-                _copy_lane(parts[index], states[index], last, lane)
+        batch.waiting[lane], batch.lag[lane] = batch.waiting[last], batch.lag[last]
+        for index in range(len(space.parts)):
+            if space.states[index].spread:
+                _copy_lane(space.states[index], last, lane)
+        for position in range(batch.close):
+            copy_memory(space.memories[space.close[position]], last, lane)

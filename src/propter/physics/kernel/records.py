@@ -1,6 +1,6 @@
 """The records that the kernel reads and writes."""
 
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -9,13 +9,16 @@ Records: TypeAlias = Any
 
 LANES = 256  # a body's positions and velocities then fill 8 kB of the first-level cache
 SHARED = LANES  # the extra lane that holds what all samples have in common
-_WIDTH = LANES + 8
+_WIDTH = LANES + 16
 NEVER = 2**30
+# A body's `stillness` counts the steps for which it has been slow, up to the first of these.
+ASLEEP = 1e6
+CAUGHT = 2e6
 
-# Kinds of part. Balls and boxes come first in a layout, then doors and buttons.
-BALL, BOX, DOOR, BUTTON, WALL, TELEPORT, EXIT = range(7)
+# Kinds of part, in a layout's order. Those from TELEPORT on are not solid.
+BALL, BOX, DOOR, BUTTON, WALL, TELEPORT, ZONE, EXIT = range(8)
 # Shapes of a pair. In a mixed pair the disc comes first.
-DISC_DISC, DISC_RECTANGLE, RECTANGLE_RECTANGLE = range(3)
+DISC_DISC, DISC_RECTANGLE, RECTANGLE_RECTANGLE, DISC_POLYGON, POLYGON_POLYGON = range(5)
 
 
 def _record(*, whole: str = "", real: str = "", **others: Any) -> np.dtype[np.void]:
@@ -24,98 +27,149 @@ def _record(*, whole: str = "", real: str = "", **others: Any) -> np.dtype[np.vo
     return np.dtype([*others.items(), *fields], align=True)
 
 
+# A polygon's half sizes are those of a rectangle around it. `outer` is its furthest point.
 PART = _record(
-    whole="kind key door",
-    real="x y cos sin vx vy spin radius half_width half_height "
-    "inverse_mass inverse_moment damping elasticity "
+    whole="kind key door turns catches first_corner corners",
+    real="x y cos sin vx vy spin radius half_width half_height outer "
+    "inverse_mass inverse_moment damping spin_damping "
     # Doors and buttons slide along an axis; places on it are projections onto it.
     "axis_x axis_y speed pressed released door_goal shut latch "
     "to_x to_y",
 )
 
-# `reach` is the distance between the two cores (centre or rectangle) at which they touch.
-PAIR = _record(whole="first second shapes", real="reach")
+# A corner, the edge from it to the next one anticlockwise, and that edge's outward normal.
+CORNER = _record(real="x y dx dy nx ny")
 
+# `first` and `second` are in the order of their `shapes`, and `body` and `other` in that of events.
+# `reach` is the distance between the two cores (centre or polygon) at which they touch. Closing by
+# more than `stride` in a step, they might pass through each other. `watch` is a column of moments.
+PAIR = _record(
+    whole="first second body other shapes watch rebounds", real="reach stride elasticity friction"
+)
+
+# The first watches are those `deciding` the outcome.
+# The stage, from `left` to `top`, holds everything that could turn a body back.
 RULES = _record(
-    whole="steps substeps bodies moving target exit",
-    real="dt bias_rate exit_half_width exit_depth",
+    whole="bodies moving target exit deciding ends_with_events sweeps easing_sweeps",
+    real="dt bias_rate slop gravity_x gravity_y least_stride exit_half_width left bottom right top",
 )
 
+# From `least_steps` on, a sample ends once nothing more can happen to the parts that it tracks.
 REQUEST = _record(
-    whole="seed first_sample tolerance stop_early",
-    real="noise speed_limit",
+    whole="seed first_sample tolerance stop_early least_steps steps rest_steps",
+    real="heading collision rebound speed_limit rest_speed",
 )
 
-# What one run does to a part.
-ROLE = _record(whole="absent noisy_after", real="nudge")
+# What one run does to a part. `launch` is its column of launches, which lie within two steps.
+ROLE = _record(
+    whole="absent noisy_after asleep tracked launch first_launch last_launch",
+    real="nudge_x nudge_y",
+)
+
+# A body gains this velocity at that step, and a door sets off.
+LAUNCH = _record(whole="step", real="vx vy")
 
 # `lag` is the largest gap, in steps, between an event of the sample and its expected twin.
-SAMPLE = _record(whole="exit_step lag", real="x y")
+SAMPLE = _record(whole="steps lag unfinished")
 
-EVENT = _record(whole="step first second", real="first_speed second_speed")
+STANCE = _record(real="x y angle vx vy")
 
-_LANE_VALUES = (np.float64, _WIDTH)
+EVENT = _record(whole="step first second", real="first_speed second_speed nx ny")
+
+_DOUBLES = (np.float64, _WIDTH)
+_SINGLES = (np.float32, _WIDTH)
 STATE = _record(
-    x=_LANE_VALUES,
-    y=_LANE_VALUES,
-    vx=_LANE_VALUES,
-    vy=_LANE_VALUES,
-    cos=_LANE_VALUES,
-    sin=_LANE_VALUES,
-    spin=_LANE_VALUES,
-    goal=_LANE_VALUES,
+    x=_DOUBLES,
+    y=_DOUBLES,
+    vx=_DOUBLES,
+    vy=_DOUBLES,
+    cos=_DOUBLES,
+    sin=_DOUBLES,
+    spin=_DOUBLES,
+    goal=_DOUBLES,
+    stillness=_SINGLES,
+    late=_SINGLES,  # the share of a step by which a fast body has been held back
+    made_up=_SINGLES,  # and what it has made up in this one
     whole="spread",
-    # `top_speed` bounds every point's speed in every lane. The rest is the solver's scratch.
-    real="top_speed now_vx now_vy now_spin push_x push_y push_spin padding",
+    # `top_speed` bounds every point's speed in every lane, and `travelled` how far it has moved.
+    # `jump` is the furthest that this step's contacts moved it.
+    real="top_speed travelled jump",
+    padding=(np.float64, 4),
 )
 
 
-def _with_words(record: np.dtype[np.void], flags: str) -> np.dtype[np.void]:
-    """Overlay a field of one-byte flags with 8-byte words, to skip eight lanes at a time."""
+def _with_words(record: np.dtype[np.void], *flags: str) -> np.dtype[np.void]:
+    """Overlay fields of one-byte flags with 8-byte words, to skip eight lanes at a time."""
     fields = {name: field[:2] for name, field in (record.fields or {}).items()}
-    fields[f"{flags}_words"] = (np.dtype((np.uint64, _WIDTH // 8)), fields[flags][1])
+    for name in flags:
+        fields[f"{name}_words"] = (np.dtype((np.uint64, _WIDTH // 8)), fields[name][1])
     return np.dtype(
         {
             "names": list(fields),
             "formats": [kind for kind, _ in fields.values()],
             "offsets": [offset for _, offset in fields.values()],
-            "itemsize": record.itemsize,
+            "itemsize": -(-record.itemsize // 64) * 64,
         },
         align=True,
     )
 
 
-# `near` is by lane. The others are by slot: a sample's number in its batch, which never changes.
+# What a pair remembers of its two contact points. `touched` is the last step with a contact.
 MEMORY = _with_words(
     _record(
+        touched=_SINGLES,
+        features=(np.float32, (2, _WIDTH)),
+        impulses=(np.float64, (2, _WIDTH)),
+        grips=(np.float32, (2, _WIDTH)),
         near=(np.uint8, _WIDTH),
-        touched=(np.int32, _WIDTH),
-        features=(np.int16, (_WIDTH, 2)),
-        impulses=(np.float64, (_WIDTH, 2)),
-        whole="in_use",
     ),
     "near",
 )
 
+# `due` is the sum of its parts' `travelled` before which a pair cannot touch.
+SCHEDULE = _record(whole="last_close", real="due")
+
+# `slot` is a lane's sample in the batch. `waiting` counts the deciding events that are yet to come.
 BATCH = _with_words(
     _record(
-        key=(np.uint32, _WIDTH + 8),
-        draw=(np.int32, _WIDTH + 8),
+        key=(np.uint32, _WIDTH),
+        draw=(np.int32, _WIDTH),
         slot=(np.uint32, _WIDTH),
-        exit_step=(np.int32, _WIDTH),
+        waiting=(np.int32, _WIDTH),
         lag=(np.int32, _WIDTH),
         busy=(np.uint8, _WIDTH),
-        whole="first active step tick events",
+        done=(np.uint8, _WIDTH),
+        whole="first active step events close any_done any_late",
     ),
     "busy",
+    "done",
 )
 
-# The normal points from the first part to the second; an arm is the cross product of the
-# contact's offset with it.
-CONTACT = _record(
-    whole="pair first second point feature",
-    real="nx ny depth first_arm second_arm mass bounce bias impulse push",
-)
+
+class Space(NamedTuple):
+    """A run's layout, its working memory and its results."""
+
+    rules: Record
+    request: Record
+    batch: Record
+    parts: Records
+    corners: Records
+    pairs: Records
+    roles: Records
+    launches: Records  # sample x column, with one row if all samples are alike
+    expected: Records
+    states: Records
+    memories: Records
+    schedule: Records
+    close: Records  # the pairs that are near in some lane during this step
+    contacts: Records  # this and the next two are bytes for `scratch`
+    points: Records
+    motions: Records
+    events: Records
+    samples: Records
+    moments: Records  # sample x watch: the step at which each watched event first came
+    endings: Records  # sample x body
+    paths: Records  # sample x frame x moving part
 
 
 def single(record: np.dtype[np.void], **values: Any) -> Records:

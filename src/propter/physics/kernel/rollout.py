@@ -3,42 +3,73 @@
 import math
 
 from propter.physics.kernel.doors import stop_on_arrival
-from propter.physics.kernel.flight import fly
-from propter.physics.kernel.jit import exact, inlined
-from propter.physics.kernel.lanes import lane_of, retire, spread, start_part, start_samples
-from propter.physics.kernel.proximity import measure, spread_if_changed
-from propter.physics.kernel.records import BOX, LANES, NEVER, SHARED, Record, Records
-from propter.physics.kernel.touches import Space, resolve
+from propter.physics.kernel.endings import mark_ended, mark_out_of_range, retire_done
+from propter.physics.kernel.events import rebound
+from propter.physics.kernel.flight import fly, launch
+from propter.physics.kernel.jit import exact, inlined, merged
+from propter.physics.kernel.lanes import (
+    NOT_TOUCHED,
+    copy_memory,
+    note_stance,
+    nudge,
+    spread,
+    spread_if_changed,
+    start_part,
+    start_samples,
+)
+from propter.physics.kernel.proximity import measure
+from propter.physics.kernel.records import LANES, SHARED, Record, Records, Space
+from propter.physics.kernel.rest import fall
+from propter.physics.kernel.sweeps import hold_back
+from propter.physics.kernel.touches import resolve
+from propter.physics.kernel.vectors import WIDTH, Block, Blocks
 
-_STEPS_BETWEEN_RANGE_CHECKS = 16
+_STEPS_BETWEEN_CHECKS = 16
+_STEPS_BETWEEN_CHECKS_FOR_REST = 4
+_NEVER_CLOSE = -2
 
 
-@inlined
-def _start(batch: Record, roles: Records, space: Space) -> None:
+@merged
+def _start(blocks: Blocks, space: Space) -> None:
     for index in range(len(space.parts)):
-        start_part(space.parts[index], roles[index], space.states[index], batch)
-        space.travelled[index] = space.jumps[index] = 0.0
+        start_part(index, space)
+    for index in range(len(space.parts)):
+        nudge(index, space)
+    if blocks is not None:
+        for index in range(space.rules.bodies):
+            spread(space.states[index], space.batch)
     for index in range(len(space.pairs)):
         pair = space.pairs[index]
-        absent = roles[pair.first].absent or roles[pair.second].absent
-        space.due[index] = math.inf if absent else 0.0
-        space.memories[index].in_use = 0
+        absent = space.roles[pair.first].absent or space.roles[pair.second].absent
+        space.schedule[index].due = math.inf if absent else -math.inf
+        space.schedule[index].last_close = _NEVER_CLOSE
 
 
-@inlined
-def _move(noise: float, batch: Record, rules: Record, roles: Records, space: Space) -> None:
+@merged
+def _move(blocks: Blocks, space: Space) -> None:
+    batch, rules, noise = space.batch, space.rules, space.request.heading
+    fastest = 0.0
     for index in range(rules.moving):
-        part, state = space.parts[index], space.states[index]
-        space.travelled[index] += state.top_speed * rules.dt + space.jumps[index]
-        space.jumps[index] = 0.0
+        role, state = space.roles[index], space.states[index]
+        if role.first_launch <= batch.step <= role.last_launch:
+            launch(index, space)
+        state.travelled += state.top_speed * rules.dt + state.jump
+        state.jump = 0.0
         if state.top_speed > 0.0:
-            noisy = noise > 0.0 and batch.step > roles[index].noisy_after
-            if noisy and not state.spread:
-                spread(part, state, batch)
-            fly(part, state, batch, rules.dt, noise if noisy else 0.0)
+            fastest = max(fastest, state.top_speed)
+            is_noisy = noise > 0.0 and batch.step > role.noisy_after
+            if is_noisy and not state.spread:
+                spread(state, batch)
+            fly(space.parts[index], state, batch, rules.dt, noise if is_noisy else 0.0)
     for index in range(rules.bodies, rules.moving):
         if space.states[index].top_speed > 0.0:
             stop_on_arrival(index, batch, rules, space.parts, space.states)
+    if batch.any_late or 2 * fastest * rules.dt > rules.least_stride:
+        hold_back(blocks, space)
+    if blocks is not None:
+        for index in range(rules.bodies):
+            if not space.roles[index].absent:
+                fall(index, space)
 
 
 @inlined
@@ -46,50 +77,59 @@ def _differs(pair: Record, states: Records) -> bool:
     return bool(states[pair.first].spread or states[pair.second].spread)
 
 
-@inlined
-def _find_close(batch: Record, space: Space) -> int:
+@merged
+def _find_close(space: Space) -> None:
+    batch = space.batch
     count = 0
     for index in range(len(space.pairs)):
-        pair = space.pairs[index]
-        travelled = space.travelled[pair.first] + space.travelled[pair.second]
-        if travelled < space.due[index]:
+        pair, schedule = space.pairs[index], space.schedule[index]
+        travelled = space.states[pair.first].travelled + space.states[pair.second].travelled
+        if travelled < schedule.due:
             continue
         memory = space.memories[index]
         gap = measure(pair, space.parts, space.states, memory, batch.active)
-        space.due[index] = travelled + gap
-        if gap <= 0.0:
-            space.close[count] = index
-            count += 1
-            if not _differs(pair, space.states):
-                # In case another contact spreads this pair before it is resolved.
-                for word in range(LANES // 8):
-                    memory.near_words[word] = 0x0101010101010101
-            if not memory.in_use:
-                memory.in_use = 1
-                for slot in range(SHARED + 1):
-                    memory.touched[slot] = -1
-    return count
+        schedule.due = travelled + gap
+        if gap > 0.0:
+            continue
+        space.close[count] = index
+        count += 1
+        if not _differs(pair, space.states):
+            # In case another contact spreads this pair before it is resolved.
+            for word in range(LANES // 8):
+                memory.near_words[word] = 0x0101010101010101
+        for lane in range(batch.active, min(batch.active + WIDTH, LANES)):
+            memory.near[lane] = 0  # a block may reach past the last lane
+        if schedule.last_close == _NEVER_CLOSE:
+            for lane in range(SHARED + 1):
+                memory.touched[lane] = NOT_TOUCHED
+        schedule.last_close = batch.step
+    batch.close = count
 
 
-@inlined
-def _sort_close(count: int, batch: Record, rules: Record, space: Space) -> int:
+@merged
+def _sort_close(space: Space) -> int:
     """Put first the close pairs that are alike in all samples, and return how many they are."""
+    batch = space.batch
     changed = True
     while changed:
         changed = False
-        for position in range(count):
+        for position in range(batch.close):
             pair = space.pairs[space.close[position]]
             if _differs(pair, space.states):
                 for side in range(2):
                     index = pair.second if side else pair.first
-                    if not space.states[index].spread and index < rules.moving:
-                        changed |= spread_if_changed(index, batch, rules, space.parts, space.states)
+                    if not space.states[index].spread and index < space.rules.moving:
+                        changed |= spread_if_changed(index, space)
     shared = 0
-    for position in range(count):
+    for position in range(batch.close):
         index = space.close[position]
+        memory = space.memories[index]
         if _differs(space.pairs[index], space.states):
             for word in range((batch.active + 7) // 8):
-                batch.busy_words[word] |= space.memories[index].near_words[word]
+                batch.busy_words[word] |= memory.near_words[word]
+            # A contact may date from before the samples parted ways.
+            for lane in range(batch.active if memory.touched[SHARED] == batch.step - 1 else 0):
+                copy_memory(memory, SHARED, lane)
         else:
             for later in range(position, shared, -1):
                 space.close[later] = space.close[later - 1]
@@ -98,91 +138,76 @@ def _sort_close(count: int, batch: Record, rules: Record, space: Space) -> int:
     return shared
 
 
-@inlined
-def _settled(slot: int, batch: Record, request: Record) -> bool:
-    ended = batch.exit_step[slot] != NEVER or batch.lag[slot] > request.tolerance
-    return bool(request.stop_early and ended)
-
-
-@exact
-def _touch(
-    count: int, batch: Record, rules: Record, request: Record, space: Space, samples: Records
-) -> None:
-    shared = _sort_close(count, batch, rules, space)
-    # The shared lane goes first, as the top one; it has no part in the others' contacts.
+@merged
+def _touch_lanes(blocks: Blocks, shared: int, space: Space) -> None:
+    batch = space.batch
+    # The shared lane has no part in the others' contacts.
     batch.busy[SHARED] = shared > 0
-    for word in range(SHARED // 8, -1, -1):
+    for word in range(SHARED // 8 + 1):
         if not batch.busy_words[word]:
             continue
-        for lane in range(8 * word + 7, 8 * word - 1, -1):
-            if not batch.busy[lane] or batch.active <= lane < SHARED:
-                continue
-            start, stop = (0, shared) if lane == SHARED else (shared, count)
-            resolve(lane, start, stop, batch, rules, space)
-            if lane != SHARED and _settled(batch.slot[lane], batch, request):
-                retire(lane, batch, rules, space.parts, space.states, samples)
+        for lane in range(8 * word, 8 * word + 8):
+            if batch.busy[lane]:
+                start, stop = (0, shared) if lane == SHARED else (shared, batch.close)
+                resolve(lane, blocks, start, stop, space)
         batch.busy_words[word] = 0
 
 
-@inlined
-def _retire_out_of_range(
-    batch: Record, rules: Record, request: Record, space: Space, samples: Records
-) -> None:
-    """Retire the samples whose target could not reach the exit in time at any possible speed."""
-    zone, target = space.parts[rules.exit], space.states[rules.target]
-    reach = request.speed_limit * (rules.steps - batch.step) * rules.substeps * rules.dt
-    limit = zone.x * zone.cos + zone.y * zone.sin - rules.exit_depth - reach
-    if not target.spread and target.x[SHARED] * zone.cos + target.y[SHARED] * zone.sin >= limit:
-        return
-    for lane in range(batch.active - 1, -1, -1):
-        at = lane_of(target, lane)
-        if target.x[at] * zone.cos + target.y[at] * zone.sin < limit:
-            retire(lane, batch, rules, space.parts, space.states, samples)
+@merged
+def _touch_blocks(blocks: Blocks, space: Space) -> None:
+    batch = space.batch
+    for first in range(0, batch.active, WIDTH):
+        if batch.busy_words[first // 8] | batch.busy_words[first // 8 + 1]:
+            resolve(Block(first), blocks, 0, batch.close, space)
+            batch.busy_words[first // 8] = batch.busy_words[first // 8 + 1] = 0
 
 
 @exact
-def _record(frame: int, batch: Record, parts: Records, states: Records, paths: Records) -> None:
-    for index in range(paths.shape[2]):
-        state = states[index]
+def _record(frame: int, space: Space) -> None:
+    batch = space.batch
+    for index in range(space.paths.shape[2]):
         for lane in range(batch.active):
-            sample, at = batch.first + batch.slot[lane], lane_of(state, lane)
-            paths[sample, frame, index, 0] = state.x[at]
-            paths[sample, frame, index, 1] = state.y[at]
-            turns = parts[index].kind >= BOX
-            paths[sample, frame, index, 2] = (
-                math.atan2(state.sin[at], state.cos[at]) if turns else 0
-            )
+            stance = space.paths[batch.first + batch.slot[lane], frame, index]
+            note_stance(space.parts[index], space.states[index], lane, stance)
 
 
-@inlined
-def roll_out(
-    batch: Record,
-    rules: Record,
-    request: Record,
-    roles: Records,
-    space: Space,
-    samples: Records,
-    paths: Records,
-) -> int:
-    """Fill `samples`, and `paths` unless it is empty. Return the number of shared events."""
-    for first in range(0, len(samples), LANES):
-        start_samples(batch, request, first, min(LANES, len(samples) - first))
-        _start(batch, roles, space)
-        batch.events = 0
-        if len(paths):
-            _record(0, batch, space.parts, space.states, paths)
-        while batch.active and batch.step < rules.steps and not _settled(SHARED, batch, request):
-            for substep in range(rules.substeps):
-                batch.tick += 1
-                _move(request.noise if substep == 0 else 0.0, batch, rules, roles, space)
-                if len(paths) and substep == rules.substeps - 1:
-                    _record(batch.step + 1, batch, space.parts, space.states, paths)
-                count = _find_close(batch, space)
-                if count:
-                    _touch(count, batch, rules, request, space, samples)
+@merged
+def _mark_those_over(space: Space) -> None:
+    step, request = space.batch.step, space.request
+    if request.rest_steps:
+        is_due = step % _STEPS_BETWEEN_CHECKS_FOR_REST == 0
+    else:
+        is_due = step >= request.least_steps and step % _STEPS_BETWEEN_CHECKS == 0
+    if is_due:
+        mark_ended(space)
+    if request.speed_limit < math.inf and step % _STEPS_BETWEEN_CHECKS == 0:
+        mark_out_of_range(space)
+
+
+@merged
+def roll_out(blocks: Blocks, space: Space) -> int:
+    """Fill the space's results, but for those that are empty. Return the number of events."""
+    batch = space.batch
+    for first in range(0, len(space.samples), LANES):
+        start_samples(first, min(LANES, len(space.samples) - first), space)
+        _start(blocks, space)
+        if len(space.paths):
+            _record(0, space)
+        while batch.active:
+            _move(blocks, space)
+            if len(space.paths):
+                _record(batch.step + 1, space)
+            _find_close(space)
+            shared = _sort_close(space) if batch.close else 0
+            if blocks is not None:
+                _touch_blocks(blocks, space)
+                rebound(space)
+            elif batch.close:
+                _touch_lanes(blocks, shared, space)
             batch.step += 1
-            if request.speed_limit < math.inf and batch.step % _STEPS_BETWEEN_RANGE_CHECKS == 0:
-                _retire_out_of_range(batch, rules, request, space, samples)
-        for lane in range(batch.active - 1, -1, -1):
-            retire(lane, batch, rules, space.parts, space.states, samples)
+            is_time_up = batch.step == space.request.steps
+            if not (is_time_up or len(space.paths)):
+                _mark_those_over(space)
+            if is_time_up or batch.any_done:
+                retire_done(is_time_up, space)
     return int(batch.events)

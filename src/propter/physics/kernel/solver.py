@@ -1,139 +1,293 @@
-"""Sequential impulses without friction, for the contacts of one sample."""
+"""Sequential impulses, for the contacts at one place."""
 
-import numpy as np
+from propter.physics.kernel.geometry import rotate
+from propter.physics.kernel.jit import inlined
+from propter.physics.kernel.places import add, read, write
+from propter.physics.kernel.records import BALL, BOX, BUTTON, DOOR, Record, Records, Space
+from propter.physics.kernel.scratch import contacts_in, motions_in, points_in
+from propter.physics.kernel.vectors import Blocks, Condition, Number, Place, bits_of, largest, where
 
-from propter.physics.kernel.flight import turn
-from propter.physics.kernel.jit import exact, inlined
-from propter.physics.kernel.lanes import lane_of, point_speed
-from propter.physics.kernel.records import BALL, BOX, Record, Records
-
-SLOP = float(np.float32(0.1))
-SWEEPS = 10
-
-
-@inlined
-def _load(part: Record, state: Record, lane: int) -> None:
-    lane = lane_of(state, lane)
-    state.now_vx, state.now_vy = state.vx[lane], state.vy[lane]
-    state.now_spin = 0.0 if part.kind == BALL else state.spin[lane]
-    state.push_x = state.push_y = state.push_spin = 0.0
+Velocity = tuple[Number, Number, Number]
 
 
 @inlined
-def _speed(state: Record, contact: Record, arm: float) -> float:
-    return float(state.now_vx * contact.nx + state.now_vy * contact.ny + state.now_spin * arm)
+def _load(place: Place, state: Record, motion: Record) -> None:
+    motion.vx = motion.old_vx = read(state.vx, place, state.spread)
+    motion.vy = motion.old_vy = read(state.vy, place, state.spread)
+    motion.spin = motion.old_spin = read(state.spin, place, state.spread)
+    motion.push_x = motion.push_y = motion.push_spin = 0.0
+    motion.loaded = 1
 
 
 @inlined
-def _push_speed(state: Record, contact: Record, arm: float) -> float:
-    return float(state.push_x * contact.nx + state.push_y * contact.ny + state.push_spin * arm)
-
-
-@inlined
-def _kick(
-    part: Record, state: Record, contact: Record, arm: float, impulse: float, push: float
-) -> None:
-    if part.kind <= BOX:
-        x, y = contact.nx * part.inverse_mass, contact.ny * part.inverse_mass
-        spin = arm * part.inverse_moment
-        state.now_vx += impulse * x
-        state.now_vy += impulse * y
-        state.now_spin += impulse * spin
-        state.push_x += push * x
-        state.push_y += push * y
-        state.push_spin += push * spin
-
-
-@inlined
-def _apply(contact: Record, parts: Records, states: Records, impulse: float, push: float) -> None:
-    first, second = contact.first, contact.second
-    _kick(parts[first], states[first], contact, contact.first_arm, -impulse, -push)
-    _kick(parts[second], states[second], contact, contact.second_arm, impulse, push)
-
-
-@inlined
-def _prepare(contact: Record, lane: int, rules: Record, parts: Records, states: Records) -> None:
-    one, other = parts[contact.first], parts[contact.second]
-    first, second = states[contact.first], states[contact.second]
-    _load(one, first, lane)
-    _load(other, second, lane)
-    contact.mass = 1.0 / (
-        one.inverse_mass
-        + one.inverse_moment * contact.first_arm * contact.first_arm
-        + other.inverse_mass
-        + other.inverse_moment * contact.second_arm * contact.second_arm
+def _before_flight(part: Record, motion: Record, rules: Record) -> Velocity:
+    """Flight has already damped and pulled a body, and Chipmunk bounces it as it was before."""
+    pull = rules.dt if part.kind <= BOX else 0.0
+    undamping = 1.0 / part.damping
+    return (
+        (motion.old_vx - pull * rules.gravity_x) * undamping,
+        (motion.old_vy - pull * rules.gravity_y) * undamping,
+        motion.old_spin * (1.0 / part.spin_damping),
     )
-    contact.bias = rules.bias_rate * max(0.0, contact.depth - SLOP)
-    # Flight has already damped these speeds, and Chipmunk restores the undamped ones.
-    contact.bounce = (one.elasticity * other.elasticity) * (
-        _speed(second, contact, contact.second_arm) / other.damping
-        - _speed(first, contact, contact.first_arm) / one.damping
+
+
+@inlined
+def _parting(first: Velocity, second: Velocity, contact: Record, point: Record) -> Number:
+    return ((second[0] - first[0]) * contact.nx + (second[1] - first[1]) * contact.ny) + (
+        second[2] * point.second_arm - first[2] * point.first_arm
     )
-    contact.push = 0.0
 
 
 @inlined
-def _relax(contact: Record, parts: Records, states: Records) -> float:
-    """Correct one contact's impulses, and return by how much."""
-    first, second = states[contact.first], states[contact.second]
-    first_arm, second_arm = contact.first_arm, contact.second_arm
-    speed = _speed(second, contact, second_arm) - _speed(first, contact, first_arm)
-    parting = _push_speed(second, contact, second_arm) - _push_speed(first, contact, first_arm)
-    impulse = max(-(contact.bounce + speed) * contact.mass, -contact.impulse)
-    push = max((contact.bias - parting) * contact.mass, -contact.push)
-    contact.impulse += impulse
-    contact.push += push
-    _apply(contact, parts, states, impulse, push)
-    return float(abs(impulse) + abs(push))
+def _kicked(velocity: Velocity, part: Record, x: Number, y: Number, torque: Number) -> Velocity:
+    return (
+        velocity[0] + x * part.inverse_mass,
+        velocity[1] + y * part.inverse_mass,
+        velocity[2] + torque * part.inverse_moment,
+    )
 
 
 @inlined
-def _store(part: Record, state: Record, lane: int, dt: float) -> float:
-    """Keep a body's new velocity, ease it out of its overlaps, and return how far that took it."""
-    if part.kind > BOX:
-        return 0.0
-    state.vx[lane], state.vy[lane] = state.now_vx, state.now_vy
-    state.x[lane] += state.push_x * dt
-    state.y[lane] += state.push_y * dt
-    if part.kind == BOX:
-        state.spin[lane] = state.now_spin
-        turn(state, lane, state.push_spin * dt)
-    speed = point_speed(part, state.now_vx, state.now_vy, state.now_spin)
-    state.top_speed = max(state.top_speed, speed)
-    eased = abs(state.push_x) + abs(state.push_y) + point_speed(part, 0.0, 0.0, state.push_spin)
-    state.push_x = state.push_y = state.push_spin = 0.0
-    return float(eased * dt)
+def _apply(
+    velocities: tuple[Velocity, Velocity],
+    parts: tuple[Record, Record],
+    contact: Record,
+    point: Record,
+    impulse: Number,
+    grip: Number,
+) -> tuple[Velocity, Velocity]:
+    x, y = impulse * contact.nx - grip * contact.ny, impulse * contact.ny + grip * contact.nx
+    first_torque = impulse * point.first_arm + grip * point.first_lever
+    second_torque = impulse * point.second_arm + grip * point.second_lever
+    return (
+        _kicked(velocities[0], parts[0], -x, -y, -first_torque),
+        _kicked(velocities[1], parts[1], x, y, second_torque),
+    )
 
 
-@exact
-def solve(
-    contacts: Records,
-    count: int,
-    lane: int,
-    ease_time: float,
-    rules: Record,
-    parts: Records,
-    states: Records,
-    jumps: Records,
+@inlined
+def _velocity(motion: Record) -> Velocity:
+    return motion.vx, motion.vy, motion.spin
+
+
+@inlined
+def _keep(velocity: Velocity, part: Record, motion: Record) -> None:
+    if part.kind <= BOX:  # writing to a wall would make each of its contacts wait for the last
+        motion.vx, motion.vy, motion.spin = velocity
+
+
+@inlined
+def _mass(parts: tuple[Record, Record], first_arm: Number, second_arm: Number) -> Number:
+    return 1.0 / (
+        parts[0].inverse_mass
+        + parts[0].inverse_moment * first_arm * first_arm
+        + parts[1].inverse_mass
+        + parts[1].inverse_moment * second_arm * second_arm
+    )
+
+
+@inlined
+def _prepare(place: Place, contact: Record, points: Records, motions: Records, space: Space) -> int:
+    """Also apply the impulses that carry over. Return the lanes that overlap too far, as bits."""
+    rules = space.rules
+    parts = (space.parts[contact.first], space.parts[contact.second])
+    first, second = motions[contact.first], motions[contact.second]
+    if not first.loaded:
+        _load(place, space.states[contact.first], first)
+    if not second.loaded:
+        _load(place, space.states[contact.second], second)
+    before = (_before_flight(parts[0], first, rules), _before_flight(parts[1], second, rules))
+    velocities = (_velocity(first), _velocity(second))
+    overlapping = 0
+    for index in range(contact.points):
+        point = points[index]
+        touches = point.depth >= 0.0
+        point.mass = where(touches, _mass(parts, point.first_arm, point.second_arm), 0.0)
+        point.slip_mass = _mass(parts, point.first_lever, point.second_lever)
+        point.bias = rules.bias_rate * max(point.depth - rules.slop, 0.0)
+        elasticity = space.pairs[contact.pair].elasticity
+        point.bounce = elasticity * _parting(before[0], before[1], contact, point)
+        point.push = 0.0
+        overlapping |= bits_of(point.bias > 0.0)
+        velocities = _apply(velocities, parts, contact, point, point.impulse, point.grip)
+    _keep(velocities[0], parts[0], first)
+    _keep(velocities[1], parts[1], second)
+    return overlapping
+
+
+@inlined
+def _grip(
+    first: Velocity, second: Velocity, contact: Record, point: Record, limit: Number
+) -> Number:
+    """Correct friction's impulse, and return by how much."""
+    slip = ((second[1] - first[1]) * contact.nx - (second[0] - first[0]) * contact.ny) + (
+        second[2] * point.second_lever - first[2] * point.first_lever
+    )
+    old = point.grip
+    point.grip = min(max(old - slip * point.slip_mass, -limit), limit)
+    return point.grip - old
+
+
+@inlined
+def _relax(
+    blocks: Blocks, contact: Record, points: Records, motions: Records, space: Space
 ) -> None:
+    parts = (space.parts[contact.first], space.parts[contact.second])
+    first, second = motions[contact.first], motions[contact.second]
+    friction = space.pairs[contact.pair].friction
+    velocities = (_velocity(first), _velocity(second))
+    for index in range(contact.points):
+        point = points[index]
+        speed = _parting(velocities[0], velocities[1], contact, point)
+        impulse = max(-(point.bounce + speed) * point.mass, -point.impulse)
+        point.impulse += impulse
+        grip = 0.0
+        if blocks is not None:
+            grip = _grip(velocities[0], velocities[1], contact, point, friction * point.impulse)
+        velocities = _apply(velocities, parts, contact, point, impulse, grip)
+    _keep(velocities[0], parts[0], first)
+    _keep(velocities[1], parts[1], second)
+
+
+@inlined
+def _ease(contact: Record, points: Records, motions: Records, space: Space) -> None:
+    """As `_relax`, for the velocities that only undo overlaps."""
+    parts = (space.parts[contact.first], space.parts[contact.second])
+    first, second = motions[contact.first], motions[contact.second]
+    pushes = (
+        (first.push_x, first.push_y, first.push_spin),
+        (second.push_x, second.push_y, second.push_spin),
+    )
+    for index in range(contact.points):
+        point = points[index]
+        speed = _parting(pushes[0], pushes[1], contact, point)
+        push = max((point.bias - speed) * point.mass, -point.push)
+        point.push += push
+        pushes = _apply(pushes, parts, contact, point, push, 0.0)
+    if parts[0].kind <= BOX:
+        first.push_x, first.push_y, first.push_spin = pushes[0]
+    if parts[1].kind <= BOX:
+        second.push_x, second.push_y, second.push_spin = pushes[1]
+
+
+@inlined
+def _store(place: Place, part: Record, state: Record, motion: Record, dt: float) -> None:
+    """Keep a body's new velocity, and ease it out of its overlaps."""
+    add(state.vx, place, motion.vx - motion.old_vx)
+    add(state.vy, place, motion.vy - motion.old_vy)
+    add(state.x, place, motion.push_x * dt)
+    add(state.y, place, motion.push_y * dt)
+    speed = (motion.vx * motion.vx + motion.vy * motion.vy, abs(motion.push_x) + abs(motion.push_y))
+    top_speed, eased = largest(speed[0]) ** 0.5, largest(speed[1])
+    if part.turns:
+        add(state.spin, place, motion.spin - motion.old_spin)
+        cos, sin = read(state.cos, place, True), read(state.sin, place, True)
+        turned = rotate(cos, sin, min(max(motion.push_spin * dt, -1.0), 1.0))
+        add(state.cos, place, turned[0] - cos)
+        add(state.sin, place, turned[1] - sin)
+    if part.kind != BALL:
+        top_speed += part.outer * largest(abs(motion.spin))
+        eased += part.outer * largest(abs(motion.push_spin))
+    # Singles round, and this must stay a bound.
+    state.top_speed = max(state.top_speed, 1.0001 * top_speed)
+    state.jump = max(state.jump, 1.0001 * eased * dt)
+
+
+@inlined
+def _is_sliding(place: Place, index: int, space: Space) -> Condition:
+    state = space.states[index]
+    speed = abs(read(state.vx, place, state.spread)) + abs(read(state.vy, place, state.spread))
+    return (speed > 0.0) & (DOOR <= space.parts[index].kind <= BUTTON)
+
+
+@inlined
+def _stop_jammed_doors(place: Place, count: int, space: Space) -> None:
+    """A door stops where no impulses can make way for it, and so does what it has pinned."""
+    contacts, points = contacts_in(space.contacts, place), points_in(space.points, place)
+    motions = motions_in(space.motions, place)
+    for pressing in range(count):
+        pair = space.pairs[contacts[pressing].pair]
+        door = pair.other
+        presses = _is_sliding(place, door, space) & (contacts[pressing].touching > 0.0)
+        for index in range(count if bits_of(presses) else 0):
+            contact = contacts[index]
+            first, second = _velocity(motions[contact.first]), _velocity(motions[contact.second])
+            for point in range(2 * index, 2 * index + contact.points):
+                speed = _parting(first, second, contact, points[point])
+                jams = (
+                    presses
+                    & (points[point].depth >= 0.0)
+                    & (speed < -0.5 * space.parts[door].speed)
+                )
+                if not bits_of(jams):
+                    continue
+                write(space.states[door].vx, place, 0.0, jams)
+                write(space.states[door].vy, place, 0.0, jams)
+                for each in range(2 * count):
+                    points[each].impulse = where(jams, 0.0, points[each].impulse)
+                for body in (contact.first, contact.second, pair.body):
+                    vx, vy, spin = _velocity(motions[body])
+                    at_rest = (where(jams, 0.0, vx), where(jams, 0.0, vy), where(jams, 0.0, spin))
+                    _keep(at_rest, space.parts[body], motions[body])
+
+
+@inlined
+def _keep_only(kept: Condition, points: Records, count: int) -> None:
+    """Further sweeps leave the other lanes alone, so that no sample depends on its neighbours."""
+    for index in range(count):
+        point = points[index]
+        point.mass = where(kept, point.mass, 0.0)
+        point.slip_mass = where(kept, point.slip_mass, 0.0)
+
+
+@inlined
+def _keep_only_breaches(place: Place, count: int, space: Space) -> bool:
+    """Sweeps cannot stop a heavy body from driving a light one into a wall.
+
+    So where a body is deep in one, the wall has a last sweep to itself. Say whether any is.
+    """
+    contacts, points = contacts_in(space.contacts, place), points_in(space.points, place)
+    breaches = 0
+    for index in range(count):
+        pair = space.pairs[contacts[index].pair]
+        is_fixed = space.parts[pair.other].kind > BOX
+        for point in range(2 * index, 2 * index + contacts[index].points):
+            is_breach = (points[point].depth > pair.stride) & is_fixed
+            breaches |= bits_of(is_breach)
+            _keep_only(is_breach, points[point], 1)
+    return breaches != 0
+
+
+@inlined
+def solve(place: Place, blocks: Blocks, count: int, ease_time: float, space: Space) -> None:
     """Resolve the contacts, starting from the impulses that they carry over.
 
     Chipmunk adds the bias velocity during the next step. Adding it here gives the same positions
-    and keeps it out of the flight loops. `jumps` collects each body's largest such shift.
+    and keeps it out of the flight loops.
     """
+    contacts, points = contacts_in(space.contacts, place), points_in(space.points, place)
+    motions = motions_in(space.motions, place)
+    overlapping = 0
+    load = contacts.touching * 0.0  # over 1 where one sweep does not solve a lane exactly
     for index in range(count):
-        _prepare(contacts[index], lane, rules, parts, states)
-    for index in range(count):
-        if contacts[index].impulse != 0.0:
-            _apply(contacts[index], parts, states, contacts[index].impulse, 0.0)
-    # One sweep solves a lone contact exactly.
-    for _ in range(SWEEPS if count > 1 else 1):
-        change = 0.0
-        for index in range(count):
-            change += _relax(contacts[index], parts, states)
-        if change == 0.0:
+        overlapping |= _prepare(place, contacts[index], points[2 * index], motions, space)
+        load += contacts[index].touching * contacts[index].points
+    is_coupled = load > 1.0
+    easing_sweeps = space.rules.easing_sweeps if overlapping else 0
+    last = space.rules.sweeps if bits_of(is_coupled) else 0
+    for sweep in range(last + 1):
+        if sweep == 1 and bits_of(load == 1.0):
+            _keep_only(is_coupled, points, 2 * count)
+        if sweep == last > 0 and not _keep_only_breaches(place, count, space):
             break
+        for index in range(count):
+            _relax(blocks, contacts[index], points[2 * index], motions, space)
+        for index in range(count if sweep < easing_sweeps or sweep == last > 0 else 0):
+            _ease(contacts[index], points[2 * index], motions, space)
+    if last and space.rules.moving > space.rules.bodies:
+        _stop_jammed_doors(place, count, space)
     for index in range(count):
-        for side in range(2):
-            body = contacts[index].second if side else contacts[index].first
-            jumps[body] = max(jumps[body], _store(parts[body], states[body], lane, ease_time))
+        for body in (contacts[index].first, contacts[index].second):
+            if motions[body].loaded and space.parts[body].kind <= BOX:
+                _store(place, space.parts[body], space.states[body], motions[body], ease_time)
+            motions[body].loaded = 0

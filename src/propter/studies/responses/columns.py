@@ -15,6 +15,7 @@ ROLES = {
         "prolific_pid prolific_id workerid worker_id responseid response_id run_id person id",
         "scene": " ".join(f"{n} {n}_id {n}_name {n}_number" for n in _SCENE.split()),
         "candidate": "candidate ball cause object variable",
+        "target": "target",
         "response": "response answer choice word utterance selection button_pressed resp verb",
         "choices": "choices buttons options button_order",
         "count": "count n freq frequency",

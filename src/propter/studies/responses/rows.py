@@ -42,6 +42,7 @@ class RowReader:
 
     def __post_init__(self) -> None:
         self.scenes = Names("scene", self.candidates)
+        self._with_targets = {name.rpartition("/")[0] for name in self.candidates}
         self.problems: list[str] = []
         self._unit = cache(self._find_unit)
 
@@ -67,7 +68,11 @@ class RowReader:
                     f"{table.source}: columns {table.header[best]!r} and {table.header[rival]!r} "
                     "name different scenes. Pick one with `column=scene=NAME`."
                 )
-        return table.column(best)
+        cells = table.column(best)
+        for row, target in enumerate(self.columns.cells(table, "target")):
+            if target and found[best][row] in self._with_targets:
+                cells[row] = f"{found[best][row]}/{target}"
+        return cells
 
     def _word_reader(
         self, table: Table, answers: list[str], first_code: int | None

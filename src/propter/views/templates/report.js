@@ -1,6 +1,5 @@
 "use strict";
 // This replays the engine's keyframes. Users' text only ever goes in through textContent.
-const STEPS_A_SECOND = 50;
 const INK = "#222", BLUE = "#0072b2", ORANGE = "#e69f00";
 const byId = (id) => document.getElementById(id);
 const entries = JSON.parse(byId("entries").textContent);
@@ -31,6 +30,8 @@ function drawSprite(svg, sprite) {
   const [width, height] = [sprite.half_width, sprite.half_height];
   const shape = sprite.is_disc
     ? add(group, "circle", { r: width, ...look })
+    : sprite.corners.length
+    ? add(group, "polygon", { points: points(sprite.corners), ...look })
     : add(group, "rect", { x: -width, y: -height, width: 2 * width, height: 2 * height, ...look });
   const centred = { "text-anchor": "middle", "dominant-baseline": "central" };
   if (sprite.text) add(group, "text", { fill: sprite.ink, "font-size": sprite.size, ...centred }, sprite.text);
@@ -48,7 +49,7 @@ function drawTake(svg, stage, take, without) {
   const paths = new Map([...stage.actual.paths, ...take.paths]);
   const line = { fill: "none", stroke: BLUE, "stroke-linejoin": "round" };
   const fan = take.fan.map(() => add(svg, "polyline", { ...line, "stroke-width": 2, opacity: 0.16 }));
-  const dashes = without === null ? {} : { stroke: INK, "stroke-dasharray": "9 7" };
+  const dashes = take === stage.actual ? {} : { stroke: INK, "stroke-dasharray": "9 7" };
   const trail = add(svg, "polyline", { ...line, "stroke-width": 3, ...dashes });
   const movers = [];
   for (const sprite of stage.sprites.filter((each) => each.name !== without)) {
@@ -69,7 +70,7 @@ function drawTake(svg, stage, take, without) {
 function seek(frame) {
   state.frame = frame;
   byId("time").value = frame;
-  byId("clock").textContent = `${(frame / STEPS_A_SECOND).toFixed(2)} s`;
+  byId("clock").textContent = `${(frame / state.entry.stage.rate).toFixed(2)} s`;
   state.views.forEach((show) => show(Math.floor(frame)));
 }
 
@@ -85,7 +86,7 @@ function play() {
   let began = null;
   const tick = (now) => {
     began ??= now;
-    seek(Math.min(last, from + ((now - began) / 1000) * STEPS_A_SECOND));
+    seek(Math.min(last, from + ((now - began) / 1000) * state.entry.stage.rate));
     if (state.frame < last) state.request = requestAnimationFrame(tick);
     else pause();
   };
@@ -94,15 +95,14 @@ function play() {
 }
 
 function showStage(stage, cause) {
-  const result = (take) => `${stage.target} ${take.exit === null ? "does not go" : "goes"} through`;
   state.views = [drawTake(byId("actual"), stage, stage.actual, null)];
-  byId("actual-caption").textContent = `What happened: ${result(stage.actual)}`;
+  byId("actual-caption").textContent = `What happened: ${stage.actual.result}`;
   byId("other-figure").hidden = !cause;
   if (cause) {
     const take = stage.without[state.cause];
-    state.views.push(drawTake(byId("other"), stage, take, cause.candidate));
+    state.views.push(drawTake(byId("other"), stage, take, take.gone));
     const fan = take.fan.length ? " (faint: noisy samples)" : "";
-    byId("other-caption").textContent = `Without ${cause.candidate}: ${result(take)}${fan}`;
+    byId("other-caption").textContent = `${take.change}: ${take.result}${fan}`;
   }
   seek(state.frame);
 }

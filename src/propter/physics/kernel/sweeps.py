@@ -1,0 +1,116 @@
+"""Fast bodies. One that would pass through something in a step is held back where they meet.
+
+It makes up the time in the next step. Nothing else is affected, so a far, fast body changes nothing.
+"""
+
+import math
+
+from propter.physics.kernel import polygons
+from propter.physics.kernel.geometry import Pose, to_local
+from propter.physics.kernel.jit import exact, inlined
+from propter.physics.kernel.lanes import lane_of, spread_if_changed
+from propter.physics.kernel.proximity import apart_squared, outlines, sizes_of
+from propter.physics.kernel.records import BOX, CAUGHT, DISC_POLYGON, SHARED, Record, Space
+from propter.physics.kernel.vectors import Blocks
+
+_DEPTH = 0.25  # px: how far into each other two parts may be when they are stopped
+
+
+@inlined
+def _polygon_distance(pair: Record, first: Pose, second: Pose, space: Space) -> float:
+    one, other = space.parts[pair.first], space.parts[pair.second]
+    if pair.shapes == DISC_POLYGON:
+        x, y = to_local(first[0], first[1], second)
+        return float(polygons.nearest_to(x, y, other, space.corners)[0])
+    return float(
+        max(
+            polygons.least_overlap(first, one, second, other, space.corners)[0],
+            polygons.least_overlap(second, other, first, one, space.corners)[0],
+        )
+    )
+
+
+@inlined
+def _move_of(part: Record, state: Record, lane: int, dt: float) -> tuple[float, float]:
+    """How far it has just come. Flight has damped its velocity since."""
+    time = dt / part.damping
+    return state.vx[lane] * time, state.vy[lane] * time
+
+
+@inlined
+def _overshoot(blocks: Blocks, pair: Record, lane: int, space: Space) -> float:
+    """How long ago, in steps, two fast parts first met on their way here; 0 if they did not."""
+    a, b = space.states[pair.first], space.states[pair.second]
+    i, j = lane_of(a, lane), lane_of(b, lane)
+    own = _move_of(space.parts[pair.first], a, i, space.rules.dt)
+    others = _move_of(space.parts[pair.second], b, j, space.rules.dt)
+    dx, dy = own[0] - others[0], own[1] - others[1]
+    stride = math.sqrt(dx * dx + dy * dy)
+    ago = 1.0 + max(a.made_up[i], b.made_up[j])
+    if stride * ago <= pair.stride or max(a.stillness[i], b.stillness[j]) == CAUGHT:
+        return 0.0
+    sizes = sizes_of(pair, space.parts)
+    second = (b.x[j], b.y[j], b.cos[j], b.sin[j])
+    were_apart = False
+    while ago > 0.0:
+        first = (a.x[i] - ago * dx, a.y[i] - ago * dy, a.cos[i], a.sin[i])
+        distance = math.sqrt(apart_squared(outlines(pair), first, sizes[0], second, sizes[1]))
+        if blocks is not None and pair.shapes >= DISC_POLYGON:
+            distance = _polygon_distance(pair, first, second, space)
+        gap = distance - pair.reach
+        if gap <= 0.0:  # what touched from the start is the solver's to keep apart
+            return float(ago) if were_apart else 0.0
+        were_apart = True
+        ago -= (gap + _DEPTH) / stride
+    return 0.0
+
+
+@inlined
+def _own_lanes(is_spread: int, space: Space) -> range:
+    return range(0 if is_spread else SHARED, space.batch.active if is_spread else SHARED + 1)
+
+
+@inlined
+def _shift(index: int, lane: int, steps: float, space: Space) -> None:
+    state = space.states[index]
+    dx, dy = _move_of(space.parts[index], state, lane, space.rules.dt)
+    state.x[lane] += steps * dx
+    state.y[lane] += steps * dy
+
+
+@exact
+def hold_back(blocks: Blocks, space: Space) -> None:
+    """Call this once everything has moved."""
+    batch, rules = space.batch, space.rules
+    span = 2.0 if batch.any_late else 1.0
+    for index in range(rules.bodies):
+        state = space.states[index]
+        state.travelled += (span - 1.0) * state.top_speed * rules.dt
+        for lane in _own_lanes(state.spread and batch.any_late, space):
+            state.made_up[lane] = min(state.late[lane], 1.0)
+            state.late[lane] = 0.0
+            _shift(index, lane, state.made_up[lane], space)
+    was_late = batch.any_late
+    batch.any_late = 0
+    for index in range(len(space.pairs)):
+        pair = space.pairs[index]
+        a, b = space.states[pair.first], space.states[pair.second]
+        is_fast = (a.top_speed + b.top_speed) * rules.dt * span > pair.stride
+        if not is_fast or a.travelled + b.travelled < space.schedule[index].due:
+            continue
+        for lane in _own_lanes(a.spread or b.spread, space):
+            ago = _overshoot(blocks, pair, lane, space)
+            for side in range(2 if ago else 0):
+                body = pair.second if side else pair.first
+                if space.parts[body].kind <= BOX:
+                    if lane != SHARED:
+                        spread_if_changed(body, space)
+                    state = space.states[body]
+                    # The earliest meeting counts.
+                    state.late[lane] = max(state.late[lane], min(ago, 1.0 + state.made_up[lane]))
+                    batch.any_late = 1
+    for index in range(rules.bodies if batch.any_late or was_late else 0):
+        state = space.states[index]
+        for lane in _own_lanes(state.spread, space):
+            _shift(index, lane, -state.late[lane], space)
+            state.made_up[lane] = 0.0
