@@ -2,7 +2,7 @@
 
 counterfactual: what `whether` runs. A is removed, the bodies downstream of it are noisy, and both
     sides stop when the target is out. Only scenes where the target gets noise are used.
-worst case: every body is noisy from the first step to the last, so no work can be shared or cut.
+worst case: every body is noisy from the first step, so no work can be shared.
 
 pymunk's time leaves out building its space, and it has no callbacks but the door's.
 """
@@ -34,27 +34,27 @@ def cases(kind, worst, scenes, seed):
     found = []
     for trial, world in zip(trials, load_worlds(trials), strict=True):
         everything = dict.fromkeys(world.scene.bodies, -1)
-        removal = world.remove("A").variation(Draws(range(1), noise=NOISE))
-        variation = Variation(noisy_after=everything, noise=NOISE) if worst else removal
+        removal = world.runs.variation(frozenset("A"), {}, Draws(range(1), noise=NOISE))
+        variation = Variation(noisy_after=everything, heading=NOISE) if worst else removal
         if "B" in variation.noisy_after:
             found.append((trial, world.layout, variation))
     return found[:scenes]
 
 
-def pymunk_seconds(found, worst, samples=10):
+def pymunk_seconds(found, samples=10):
     total = 0.0
     for trial, _, variation in found:
         for _ in range(samples):
             oracle = Oracle(trial, variation.without, log=False)
             start = time.perf_counter()
-            oracle.run(variation.noisy_after, NOISE, stop_at_exit=not worst)
+            oracle.run(variation.noisy_after, NOISE, stop_at_exit=True)
             total += time.perf_counter() - start
     return total / (samples * len(found))
 
 
 def propter_seconds(found, worst, samples, threads=1):
     def run(case):
-        roll_out(case[1], case[2], range(samples), to_the_end=worst)
+        roll_out(case[1], case[2], range(samples), with_endings=worst)
 
     with ThreadPoolExecutor(threads) as pool:
         return best_seconds(lambda: list(pool.map(run, found))) / (samples * len(found))
@@ -73,7 +73,7 @@ def main():
     for worst in (False, True):
         for name, kind in KINDS.items():
             found = cases(kind, worst, options.scenes, options.seed)
-            peer = min(pymunk_seconds(found, worst) for _ in range(2))
+            peer = min(pymunk_seconds(found) for _ in range(2))
             own = propter_seconds(found, worst, options.samples)
             spread = propter_seconds(found, worst, options.samples, cores)
             print(

@@ -25,6 +25,9 @@ def towers(data):
         }
         del rows["black"]
         scene = {"name": "-".join(key), "arena": "table", "target": list(rows), "boxes": boxes}
+        if key[0] == "1":  # its table is rougher
+            table = {"position": [400, 108], "size": [300, 20], "friction": 1}
+            scene["walls"] = {"table": table}
         yield scene | {"candidates": ["black"]}, rows
 
 

@@ -2,7 +2,6 @@ import gzip
 import json
 import math
 import random
-import zlib
 
 import numpy as np
 import pytest
@@ -59,12 +58,13 @@ def test_2021_scenes_end_as_in_pymunk(data, experiment):
     assert agreement(trials) == (1, 1)
 
 
-def replayed_turns(seed, sample, onsets, steps):
+def replayed_turns(layout, seed, sample, onsets, steps):
     """The kernel's own draws, in the order in which the oracle asks for them."""
     with np.errstate(over="ignore"):
         key = combine(seed, sample)
         draws = [
-            bell(scramble(key + combine(zlib.crc32(name.encode()), step))) / BELL_SD
+            bell(scramble(key + combine(layout.parts["key"][layout.names.index(name)], step)))
+            / BELL_SD
             for step in range(steps)
             for name, after in onsets.items()
             if step > after
@@ -76,33 +76,35 @@ def test_noisy_lanes_follow_pymunk_given_the_same_turns():
     close = []
     for trial in mixed_trials(40, seed=3):
         onsets = {"B": 60, "A": 150}
-        variation = Variation(noisy_after=onsets, noise=2.0, seed=7)
-        samples = roll_out(layout_of([trial]), variation, range(300), to_the_end=True)
+        variation = Variation(noisy_after=onsets, heading=2.0, seed=7)
+        layout = layout_of([trial])
+        ends = sample_paths(layout, variation, 300, layout.usual_steps)[
+            :, -1, layout.names.index("B")
+        ]
         for index in (0, 131, 299):
             oracle = Oracle(trial)
-            oracle.run(onsets, 2.0, replayed_turns(7, index, onsets, oracle.steps))
-            close.append(
-                math.dist(oracle.target.position, samples[index][["x", "y"]].item()) < 0.01
-            )
+            oracle.run(onsets, 2.0, replayed_turns(layout, 7, index, onsets, oracle.steps))
+            close.append(math.dist(oracle.target.position, ends[index][["x", "y"]].item()) < 0.01)
     assert np.mean(close) >= 0.95
 
 
 def test_stopping_early_and_batching_change_no_sample():
     for trial in mixed_trials(60, seed=4):
         layout = layout_of([trial])
-        variation = Variation(noisy_after={"A": 10, "B": 80}, noise=1.5)
-        whole = roll_out(layout, variation, range(600), to_the_end=True)
-        assert (roll_out(layout, variation, range(600))["exit_step"] == whole["exit_step"]).all()
-        alone = roll_out(layout, variation, range(411, 412), to_the_end=True)
-        assert alone["x"] == pytest.approx(whole["x"][411], abs=1e-3)
+        variation = Variation(noisy_after={"A": 10, "B": 80}, heading=1.5)
+        whole = roll_out(layout, variation, range(600), with_endings=True)
+        assert (roll_out(layout, variation, range(600)).moments == whole.moments).all()
+        alone = roll_out(layout, variation, range(411, 412), with_endings=True)
+        assert alone.ending("B")["x"] == pytest.approx(whole.ending("B")["x"][411], abs=1e-3)
 
 
 def test_headings_spread_as_a_gaussian_random_walk():
     ball = {"position": (0, 0), "velocity": (200, 0)}
     far_exit = {"position": (-1e5, 0), "width": 100}
     scene = {"arena": "empty", "steps": 100, "exit": far_exit, "target": "B", "balls": {"B": ball}}
-    variation = Variation(noisy_after={"B": -1}, noise=1.0)
-    moves = np.diff(sample_paths(layout_of(scene), variation, 20_000)[:, :, 0, :2], axis=1)
+    variation = Variation(noisy_after={"B": -1}, heading=1.0)
+    paths = sample_paths(layout_of(scene), variation, 20_000, 100)[:, :, 0]
+    moves = np.diff(np.stack([paths["x"], paths["y"]], axis=-1), axis=1)
     headings = np.degrees(np.arctan2(moves[..., 1], moves[..., 0]))
     assert np.hypot(moves[..., 0], moves[..., 1]) == pytest.approx(4, abs=1e-9)
     assert headings[:, -1].std() == pytest.approx(10, rel=0.02)
@@ -199,8 +201,10 @@ def test_a_sideways_door_of_the_users_own_opens():
 
 def test_lag_is_the_gap_to_the_expected_event():
     scene = propter.load_scenes("launch")[0]
-    expected = run_once(lay_out(scene))
+    expected = run_once(lay_out(scene), Variation())
     later = scene.balls["A"].model_copy(update={"position": (860 + 3 * 4.8, 300)})
     delayed = lay_out(scene.model_copy(update={"balls": scene.balls | {"A": later}}))
-    assert roll_out(delayed, Variation(), range(1), expected=expected)["lag"] == 3
-    assert roll_out(delayed, Variation(), range(1))["lag"] == NEVER
+    assert (
+        roll_out(delayed, Variation(), range(1), expected=expected, tolerance=9).summary["lag"] == 3
+    )
+    assert roll_out(delayed, Variation(), range(1), tolerance=9).summary["lag"] == NEVER

@@ -7,7 +7,7 @@ from PIL import Image, ImageColor
 
 import propter
 from propter.physics.storyboard import storyboard
-from propter.physics.world import SceneWorld
+from propter.physics.world import worlds_of
 from propter.views.style import sprites
 
 HOSTILE = """
@@ -30,7 +30,7 @@ def test_frames_show_the_balls_where_the_engine_put_them(extension, codec, tmp_p
     (scene,) = propter.load_scenes("chain")
     (path,) = propter.render(scene, tmp_path / f"clip.{extension}")
     name, pixel_format, frames = decoded(path)
-    board = storyboard(SceneWorld(scene), None, 0, 0, 0)
+    board = storyboard(worlds_of(scene)[0], None, 0, 0, 0)
     assert name == codec
     assert extension == "gif" or pixel_format == "yuv420p"
     assert len(frames) == board.scene.steps + 1

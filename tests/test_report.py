@@ -6,7 +6,6 @@ from test_pictures import HOSTILE
 
 import propter
 from propter.physics.storyboard import storyboard
-from propter.physics.world import SceneWorld
 
 
 @pytest.fixture(scope="module")

@@ -119,7 +119,7 @@ def hypothetical(sampler: Sampler, candidate: str) -> Values:
 
 
 def prediction(sampler: Sampler, candidate: str) -> Values:
-    """The outcome, or its number, to someone who has seen only the start. No candidate bears on it."""
+    """The outcome, or its number, to one who has seen only the start, whatever the candidate."""
     runs = sampler.run(hypothetical=True)
     return runs.outcome if runs.value is None else runs.value
 

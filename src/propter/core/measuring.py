@@ -88,7 +88,7 @@ def as_noises(noise: float | Iterable[float]) -> tuple[float, ...]:
 
 @dataclass(frozen=True)
 class Settings:
-    """With no `noises`, each world has its usual level. With no `samples`, large ones have fewer."""
+    """With no `noises`, a world has its usual level. With no `samples`, a large one has fewer."""
 
     names: Sequence[str] = CORE
     noises: Sequence[float] = ()

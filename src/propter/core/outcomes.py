@@ -42,8 +42,8 @@ class Outcome:
 
     `wording` is a whole clause, a verb and its patient, or what `about` does after "to". With
     none, the variable's own label words it. `is_formula` marks a condition that names no variable.
-    `is_at_rest` marks a target that only stood where it was. `kept` is where a preventer keeps it. `event` stands in for a wording: a kind of event in a
-    scene, and the other things in it.
+    `is_at_rest` marks a target that only stood where it was. `kept` is where a preventer keeps it.
+    `event` stands in for a wording: a kind of event in a scene, and the other things in it.
     """
 
     about: Candidate

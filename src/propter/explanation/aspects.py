@@ -72,7 +72,8 @@ class AspectTable(ResultList[Aspects]):
         cut = dict.fromkeys(each.scene for each in self if not each.alternatives_complete)
         table = format_rows(rows) or "There is no candidate: nothing but the target is present."
         totals = (
-            f"In scene {scene} at noise {noise:g}, without {name}, {count:.2f} targets would end otherwise."
+            f"In scene {scene} at noise {noise:g}, without {name}, "
+            f"{count:.2f} targets would end otherwise."
             for (scene, noise, name), count in counts.items()
         )
         return "\n".join([table, *totals, *(f"In scene {scene}, {CUT_SHORT}." for scene in cut)])
@@ -102,8 +103,8 @@ def aspects(
     candidate
         Only these.
     noise
-        One or several levels, which multiply a scene's own noise. That is a turn of one degree a step
-        unless it says otherwise. By default 1, or 0.9 where it does not. A causal model has none.
+        One or several levels, which multiply a scene's own noise. Unless it states another, that is
+        a turn of one degree a step, and the usual level is 0.9; else 1. A causal model has none.
     also
         Further aspects, or "all".
     only

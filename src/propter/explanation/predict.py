@@ -90,7 +90,7 @@ def _sample(job: tuple[SceneRuns, frozenset[str], Draws]) -> dict[str, tuple[Any
     for target, condition in runs.layout.conditions.items():
         values = samples.value(condition)
         is_open = np.ones(len(values), bool) if condition.needs_ending else samples.lacks(condition)
-        found[target] = values, np.count_nonzero(is_open & (samples.summary["unfinished"] > 0))
+        found[target] = values, int(np.count_nonzero(is_open & (samples.summary["unfinished"] > 0)))
     return found
 
 

@@ -11,7 +11,7 @@ from propter.physics.parts import Button, Door, Exit, Wall, Zone
 from propter.physics.scene import GROUPS, ArenaName, Scene
 
 _SCREEN = (0.0, 0.0, 800.0, 600.0)
-_FAR = 1e6
+_FAR = 2e4
 _HOLES = (178.5714, 350.0, 521.4286)
 _DOOR_AT = {"door": 300.0, "door-top": 486.67, "door-bottom": 113.33}
 

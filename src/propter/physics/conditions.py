@@ -16,7 +16,7 @@ from propter.physics.scene import THROUGH_THE_EXIT, Scene
 from propter.physics.shapes import pose
 
 EXITS = "exits(target)"
-_ON_THE_EDGE = 2e-6
+_ON_THE_EDGE = 0.05  # px: the engine may stop a body that far short of a large zone
 # What each function's names must be. All but the first three are about how things end.
 _NAMING = {
     "exits": ("body",),
@@ -140,7 +140,8 @@ class Condition:
             raise InputError(f"{names[0]} cannot touch itself. Name another part, or target.")
         if call.name == "exits" and scene.exit is None:
             raise InputError(
-                "the arena has no exit. Add `exit: {position: [x, y], width: w}`, or another `when`."
+                "the arena has no exit. Add `exit: {position: [x, y], width: w}`, or say what the "
+                "outcome is with `when`."
             )
         self.bodies |= {name: None for name in names if name in scene.bodies}
         if call.name in _EVENTS:

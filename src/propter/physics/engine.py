@@ -26,16 +26,29 @@ _EVENT_KINDS: dict[int, EventKind] = {
     records.TELEPORT: "teleport",
     records.ZONE: "zone",
 }
-# A body is at rest once it has kept for so many seconds under the speed that gravity gives in the
-# other time. Beside noise in where bodies start, much more is too little to matter.
-_REST = (0.3, 0.002)
-_ROUGH_REST = (0.15, 0.01)
 _LEAST_REST_SPEED = 0.001
 _NO_EVENTS = np.empty(0, records.EVENT)
 _NO_LAUNCHES = np.empty((1, 0), records.LAUNCH)
 _NO_ENDINGS = np.empty((0, 0), records.STANCE)
 _NO_PATHS = np.empty((0, 0, 0), records.STANCE)
 _scratch = threading.local()
+
+
+class _Care(NamedTuple):
+    """Sweeps of the solver, and of those that also ease overlaps; and what counts as rest.
+
+    That is to stay, for `rest_seconds`, under the speed that gravity gives in `fall_seconds`.
+    """
+
+    sweeps: int
+    easing_sweeps: int
+    rest_seconds: float
+    fall_seconds: float
+
+
+_AS_CHIPMUNK = _Care(10, 10, 0, 0)
+_FINE = _Care(10, 4, 0.3, 0.002)
+_ROUGH = _Care(6, 2, 0.15, 0.01)  # noise in where bodies start dwarfs what this loses
 
 
 class Event(NamedTuple):
@@ -85,7 +98,7 @@ class Samples:
     def ending(self, body: str) -> Values:
         if body in self.variation.without:
             return np.full(len(self.summary), math.nan, records.STANCE)
-        return np.asarray(self.endings[:, self.layout.names.index(body)])
+        return np.asarray(self.endings[:, self.layout.index[body]])
 
     def lacks(self, condition: Condition) -> Values:
         """Whether some event that the condition names has not come."""
@@ -235,9 +248,12 @@ def _working_memory(parts: int, pairs: int) -> tuple[Records, ...]:
         _scratch.arrays = (
             _aligned(1, records.BATCH),
             _aligned(parts, records.STATE),
+            np.zeros(parts),
             _aligned(pairs, records.MEMORY),
             np.zeros(pairs, records.SCHEDULE),
-            np.zeros(pairs, np.int64),
+            np.zeros(parts, records.INDEX),
+            np.zeros(pairs, records.INDEX),
+            np.zeros(pairs, records.INDEX),
             _aligned((pairs + 1) * scratch.CONTACT_BYTES, byte),
             _aligned(2 * (pairs + 1) * scratch.POINT_BYTES, byte),
             _aligned(parts * scratch.MOTION_BYTES, byte),
@@ -254,32 +270,29 @@ def _aligned(count: int, record: np.dtype[np.generic]) -> Records:
     return raw[start : start + size].view(record)
 
 
-def _roles(layout: Layout, variation: Variation) -> tuple[Records, Records]:
-    """What the run does to each part, and the table of launches."""
+def _launch_table(layout: Layout, variation: Variation, roles: Records) -> Records:
+    """Sample x launched part. Each such part's role gets its column, and when to look at it."""
     launches = {name: np.array([own], records.LAUNCH) for name, own in layout.launches.items()}
-    launches = {
-        n: own
-        for n, own in {**launches, **variation.launches}.items()
-        if n not in variation.without
-    }
-    table = _NO_LAUNCHES
-    timing = {}
-    if launches:
-        table = np.column_stack(np.broadcast_arrays(*launches.values()))
-        for column, (name, own) in enumerate(launches.items()):
-            steps = own["step"][own["step"] != NEVER]
-            timing[name] = (column, steps.min(initial=NEVER), steps.max(initial=-1))
-    asleep = {*variation.asleep, *layout.launches} if layout.in_blocks else ()
-    tracked = {name for condition in layout.conditions.values() for name in condition.bodies}
-    without, onsets, nudges = variation.without, variation.noisy_after, variation.nudges
-    roles = [
-        (name in without, onsets.get(name, NEVER), name in asleep, name in tracked)
-        + timing.get(name, (0, NEVER, -1))
-        + nudges.get(name, (0, 0))
-        for name in layout.names
-    ]
-    exits = [(False, NEVER, False, False, 0, NEVER, -1, 0, 0)] * (len(layout.parts) - len(roles))
-    return np.array(roles + exits, records.ROLE), table
+    launches |= variation.launches
+    for column, (name, own) in enumerate(launches.items()):
+        role = roles[layout.index[name]]
+        steps = own["step"][(own["step"] != NEVER) & (role["absent"] == 0)]
+        role["launch"] = column
+        role["first_launch"], role["last_launch"] = steps.min(initial=NEVER), steps.max(initial=-1)
+    return np.column_stack(np.broadcast_arrays(*launches.values())) if launches else _NO_LAUNCHES
+
+
+def _roles(layout: Layout, variation: Variation) -> Records:
+    roles, index = layout.roles.copy(), layout.index
+    for name in variation.without:
+        roles["absent"][index[name]] = True
+    for name in variation.asleep:
+        roles["asleep"][index[name]] = True
+    for name, step in variation.noisy_after.items():
+        roles["noisy_after"][index[name]] = step
+    for name, sizes in variation.nudges.items():
+        roles["nudge"][index[name]] = sizes
+    return roles
 
 
 def _call(
@@ -298,7 +311,7 @@ def _call(
 ) -> int:
     scene = layout.scene
     length = length or Length.of(layout)
-    seconds, time_to_fall = _ROUGH_REST if variation.is_rough else _REST
+    care = (_ROUGH if variation.is_rough else _FINE) if layout.in_blocks else _AS_CHIPMUNK
     request = records.single(
         records.REQUEST,
         seed=variation.seed,
@@ -307,14 +320,18 @@ def _call(
         stop_early=stop_early,
         least_steps=length.least,
         steps=length.most,
-        rest_steps=math.ceil(seconds * scene.rate) if layout.in_blocks else 0,
+        rest_steps=math.ceil(care.rest_seconds * scene.rate),
+        sweeps=care.sweeps,
+        easing_sweeps=care.easing_sweeps,
         heading=math.radians(variation.heading),
         collision=math.radians(variation.collision),
         rebound=variation.rebound,
         speed_limit=speed_limit,
-        rest_speed=max(time_to_fall * math.hypot(*scene.gravity), _LEAST_REST_SPEED),
+        rest_speed=max(care.fall_seconds * math.hypot(*scene.gravity), _LEAST_REST_SPEED),
     )
     batch, *memory = _working_memory(len(layout.parts), len(layout.pairs))
-    given = (layout.parts, layout.corners, layout.pairs, *_roles(layout, variation), expected)
+    roles = _roles(layout, variation)
+    launches = _launch_table(layout, variation, roles)
+    given = (layout.parts, layout.corners, layout.pairs, roles, launches, expected)
     kernel = compiled(layout.in_blocks)
     return int(kernel(layout.rules, request, batch, *given, *memory, events, *results, paths))

@@ -64,7 +64,8 @@ def _known(entry: dict[str, Any], keys: Sequence[str], report: Report) -> dict[s
         if key not in keys and not key.startswith(_NOTES):
             report(
                 (),
-                f"unknown key {quoted(key)}. {suggest(key, keys)} If it is only a note, start it with note_.",
+                f"unknown key {quoted(key)}. {suggest(key, keys)} "
+                "If it is only a note, start it with note_.",
             )
     return {key: value for key, value in entry.items() if key in keys}
 

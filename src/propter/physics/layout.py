@@ -5,7 +5,7 @@ import struct
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from propter.physics.arenas import furnish, preset
 from propter.physics.conditions import Condition, Watch, watch_of
 from propter.physics.kernel import records
-from propter.physics.kernel.records import Records
+from propter.physics.kernel.records import NEVER, Records
 from propter.physics.parts import (
     Ball,
     Body,
@@ -37,9 +37,7 @@ FACING = {"left": (-1.0, 0.0), "right": (1.0, 0.0), "up": (0.0, 1.0), "down": (0
 # Chipmunk's defaults.
 _OVERLAP_LEFT_AFTER_A_SECOND = 0.0017970074436457143
 _SLOP = float(np.float32(0.1))
-_SWEEPS = 10
 
-_EASING_SWEEPS_IN_BLOCKS = 4
 _STRIDE = 0.75  # of the smaller body's radius, in a step. No published scene comes near it
 _KINDS = {
     Ball: records.BALL,
@@ -77,6 +75,11 @@ class Layout:
     corners: Records
     pairs: Records
     rules: Records
+    roles: Records  # as they are where nothing is changed
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.names)}
 
     @property
     def moving(self) -> tuple[str, ...]:
@@ -148,8 +151,6 @@ def lay_out(scene: Scene) -> Layout:
         exit=len(names),
         deciding=len(deciding),
         ends_with_events=not any(each.needs_ending for each in conditions.values()),
-        sweeps=_SWEEPS,
-        easing_sweeps=_EASING_SWEEPS_IN_BLOCKS if in_blocks else _SWEEPS,
         dt=dt,
         bias_rate=(1 - _OVERLAP_LEFT_AFTER_A_SECOND**dt) / dt,
         slop=max(_SLOP, 2 * scene.skin),  # so that bodies placed touching stay where they are
@@ -165,6 +166,12 @@ def lay_out(scene: Scene) -> Layout:
     for name, door in scene.doors.items():
         if door.slides and door.slides.happened:
             launches[name] = (door.slides.at, 0.0, 0.0)
+    roles = np.zeros(len(array), records.ROLE)
+    roles["noisy_after"], roles["first_launch"], roles["last_launch"] = NEVER, NEVER, -1
+    roles["tracked"][[names.index(name) for own in conditions.values() for name in own.bodies]] = (
+        True
+    )
+    roles["asleep"][[names.index(name) for name in launches if in_blocks]] = True
     return Layout(
         scene,
         names,
@@ -177,6 +184,7 @@ def lay_out(scene: Scene) -> Layout:
         corners,
         pairs,
         rules,
+        roles,
     )
 
 
@@ -185,7 +193,7 @@ def _part_fields(
 ) -> Fields:
     x, y, cos, sin = pose(part)
     fields = {"x": x, "y": y, "cos": cos, "sin": sin, "kind": _KINDS[type(part)]}
-    # Keyed by where it starts, a body's noise stays the same whatever is added, renamed or reordered.
+    # Keyed by its start, a body's noise stays the same whatever is added, renamed or reordered.
     fields.update(key=zlib.crc32(struct.pack("<dd", x + 0.0, y + 0.0)), outer=shape.outer)
     fields["corners"] = len(shape.corners)
     if shape.radius:
@@ -256,7 +264,13 @@ def _exit_fields(opening: Exit, radius: float) -> Fields:
     cos, sin = FACING[opening.facing]
     x, y = opening.position
     centre = {"x": x + 2 * radius * cos, "y": y + 2 * radius * sin, "cos": cos, "sin": sin}
-    return {"kind": records.EXIT, "half_width": radius, "half_height": 1e12, **centre}
+    return {
+        "kind": records.EXIT,
+        "half_width": radius,
+        "half_height": 1e12,
+        "outer": 1e12,
+        **centre,
+    }
 
 
 def fixed_bounds(scene: Scene) -> Iterator[Bounds]:

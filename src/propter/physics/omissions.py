@@ -41,7 +41,7 @@ def ideal_shots(layout: Layout, name: str) -> Records:
 
 def attempts(ideal: Records, aim: float, count: int, rng: np.random.Generator) -> Records:
     """Each tries for an ideal shot, and gets each component of its velocity a little wrong."""
-    shots = rng.choice(ideal, count)
+    shots: Records = rng.choice(ideal, count)
     for component in ("vx", "vy"):
         shots[component] *= rng.normal(1, aim, count)
     return shots

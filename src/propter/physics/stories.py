@@ -75,7 +75,7 @@ class Story:
         layout, raw = self.run.layout, self.run.raw_events
         last = self.outcome_step
         counted = [*layout.scene.bodies, *layout.scene.buttons, *fixed]
-        indices = set(map(layout.names.index, counted))
+        indices = set(map(layout.index.__getitem__, counted))
         rows = zip(raw["step"].tolist(), raw["first"].tolist(), raw["second"].tolist(), strict=True)
         pairs = {(a, b) for step, a, b in rows if b in indices and (last is None or step <= last)}
         return {layout.names[index] for pair in pairs for index in pair}

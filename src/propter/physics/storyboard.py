@@ -17,7 +17,7 @@ from propter.physics.stories import Story
 from propter.physics.world import SceneWorld
 
 _MARGIN = 40
-_BOUNDLESS = 1e5  # a part that is wider or taller, such as a floor, is not shown whole
+_BOUNDLESS = 1e4  # a part that is wider or taller, such as a floor, is not shown whole
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def take(
 
 
 def bounds_of(world: SceneWorld) -> Bounds:
-    """The arena's view, widened to hold the scene's own parts. Balls may enter a table from beyond."""
+    """The arena's view, widened to hold the scene's own parts. Billiards may enter from beyond."""
     view = preset(world.scene.arena).get("view")
     scene = world.scene if view else world.layout.scene
     own = [box for box in fixed_bounds(scene) if max(box[2] - box[0], box[3] - box[1]) < _BOUNDLESS]

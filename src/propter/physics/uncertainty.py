@@ -19,6 +19,7 @@ from propter.physics.stories import downstream
 _IMPULSE_SHAPE = 5
 _IMPULSE_TILT = math.radians(45)
 _STIRRED = 2.0  # px
+_ROUGH = 1.0  # px of noise in where bodies start
 _MOST_REDRAWS = 100
 _FROM_THE_START = -1
 
@@ -72,7 +73,7 @@ class Uncertainty:
                     for sd, more in zip(noise.position, own, strict=True)
                 )
                 nudges[name] = (x, y)
-            onsets = dict.fromkeys(shaken, _FROM_THE_START)
+            onsets |= dict.fromkeys(shaken, _FROM_THE_START)
             launches |= self._impulses(thrown, draws)
         if is_prediction and level and noise.launch:
             launches |= {
@@ -90,7 +91,7 @@ class Uncertainty:
             nudges,
             launches,
             asleep,
-            is_rough=is_shaken and level * max(noise.position) >= 1,
+            is_rough=any(max(own) >= _ROUGH for own in nudges.values()),
             seed=draws.seed,
             noisy_after=onsets,
             heading=level * noise.heading,
@@ -134,8 +135,17 @@ class Uncertainty:
         if not removed:
             return shaken, set(), set()
         thrown = self.pile.above(removed) & shaken
-        stirred = displaced(self.without(removed), self.actual, _STIRRED)
-        return shaken, thrown, resting - thrown - stirred - apart
+        if (
+            resting
+            and not thrown
+            and displaced(self.without(removed), self.actual, _STIRRED) - removed
+        ):
+            return (
+                set(),
+                set(),
+                set(),
+            )  # nothing would wake what it held down, so all is left as it was
+        return shaken, thrown, resting - thrown - apart
 
     def _impulses(self, thrown: Collection[str], draws: Draws) -> dict[str, Records]:
         """Each body gets its own, along one direction."""
@@ -144,6 +154,7 @@ class Uncertainty:
         count = len(draws.samples)
         down = complex(*self.scene.gravity)
         tilt = self._generator(None, draws).uniform(-_IMPULSE_TILT, _IMPULSE_TILT, count)
+        tilt.sort()  # samples that go alike are then solved side by side
         direction = -down / abs(down) * np.exp(1j * tilt)
         scale = draws.noise * self.noise.impulse / _IMPULSE_SHAPE
         return {

@@ -158,11 +158,11 @@ def _where_noise_decides(answer: Answer) -> Iterator[str]:
 
 def _where_time_decides(answer: Answer) -> Iterator[str]:
     cut = [each.candidate for each in answer.judgements if each.value("cut_short")]
-    if answer.is_cut_short:
-        yield "The clip's length decides this: it ends before the outcome is settled."
-    elif cut:
-        names = listed([mention(each).noun for each in cut], "or")
-        yield f"The clip's length decides this: without {names}, it ends before the outcome is settled."
+    if not (cut or answer.is_cut_short):
+        return
+    names = [mention(each).noun for each in cut]
+    without = "" if answer.is_cut_short else f"without {listed(names, 'or')}, "
+    yield f"The clip's length decides this: {without}it ends before the outcome is settled."
 
 
 def _why_lower(judgement: Judgement) -> str:

@@ -8,8 +8,8 @@ import math
 from propter.physics.kernel import polygons
 from propter.physics.kernel.geometry import Pose, Size, face_gaps, to_local, to_world
 from propter.physics.kernel.jit import inlined
-from propter.physics.kernel.places import difference, read
 from propter.physics.kernel.polygons import TINY
+from propter.physics.kernel.proximity import poses_at, sizes_of
 from propter.physics.kernel.records import (
     DISC_DISC,
     DISC_POLYGON,
@@ -161,13 +161,8 @@ def find_contact(
     place: Place, blocks: Blocks, pair: Record, contact: Record, points: Records, space: Space
 ) -> None:
     one, other = space.parts[pair.first], space.parts[pair.second]
-    a, b = space.states[pair.first], space.states[pair.second]
-    x = difference(b.x, place, b.spread, a.x, a.spread)
-    y = difference(b.y, place, b.spread, a.y, a.spread)
-    origin = where(x > 0.0, 0.0, 0.0)
-    first = (origin, origin, read(a.cos, place, a.spread), read(a.sin, place, a.spread))
-    second = (x, y, read(b.cos, place, b.spread), read(b.sin, place, b.spread))
-    size, other_size = (one.half_width, one.half_height), (other.half_width, other.half_height)
+    first, second = poses_at(place, pair, space.states)
+    size, other_size = sizes_of(pair, space.parts)
     if pair.shapes == DISC_DISC:
         _touch_disc(second, _from_disc(second), one.radius, pair.reach, contact, points)
         # Discs that only graze have not met.

@@ -1,6 +1,6 @@
 """Doors and buttons: parts of infinite mass that slide to a goal and stop."""
 
-from propter.physics.kernel.jit import exact, inlined
+from propter.physics.kernel.jit import exact, inlined, keep_small
 from propter.physics.kernel.records import BUTTON, DOOR, SHARED, Record, Records
 
 
@@ -44,6 +44,7 @@ def set_off(door: Record, state: Record, lane: int) -> None:
 @exact
 def press(index: int, lane: int, parts: Records, states: Records) -> None:
     """Push a button in and send its door on its way. A door that would pass shut stops there."""
+    keep_small()
     button = parts[index]
     _send(button, states[index], lane, button.pressed, 1.0)
     door, state = parts[button.door], states[button.door]

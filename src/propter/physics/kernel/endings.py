@@ -1,6 +1,6 @@
 """When a sample is over: its outcome is settled, or nothing more can happen to what is tracked."""
 
-from propter.physics.kernel.jit import exact, inlined
+from propter.physics.kernel.jit import exact, inlined, keep_small
 from propter.physics.kernel.lanes import lane_of, point_speed, retire
 from propter.physics.kernel.records import ASLEEP, CAUGHT, LANES, SHARED, Space
 
@@ -22,9 +22,10 @@ def _is_on_course(index: int, other: int, lane: int, space: Space) -> bool:
     return bool(x * vx + y * vy < 0.0 and would_meet and b.stillness[j] != CAUGHT)
 
 
-@inlined
+@exact
 def _is_gone(index: int, lane: int, space: Space) -> bool:
     """It has been caught, or is leaving the stage with no other body on course for it."""
+    keep_small()
     rules, state = space.rules, space.states[index]
     at, outer = lane_of(state, lane), space.parts[index].outer
     if state.stillness[at] == CAUGHT:
@@ -52,8 +53,9 @@ def _is_at_rest(index: int, lane: int, space: Space) -> bool:
     return point_speed(space.parts[index], state, at) < _AT_REST
 
 
-@inlined
+@exact
 def _is_astir(lane: int, tracked_only: bool, space: Space) -> bool:
+    keep_small()
     for index in range(space.rules.moving):
         role = space.roles[index]
         if role.absent or (tracked_only and not role.tracked) or _is_at_rest(index, lane, space):
@@ -102,6 +104,7 @@ def mark_out_of_range(space: Space) -> None:
 @exact
 def retire_done(is_time_up: bool, space: Space) -> None:
     """When time is up, a sample is unfinished if what it tracks is still on the move."""
+    keep_small()
     batch = space.batch
     for word in range(LANES // 8 - 1, -1, -1):
         if is_time_up or batch.done_words[word]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from propter._support import progress
 from propter.physics.kernel import records
-from propter.physics.kernel.jit import OPTIONS
+from propter.physics.kernel.jit import OPTIONS, keep_small
 from propter.physics.kernel.records import Records, Space
 from propter.physics.kernel.references import reference_to
 from propter.physics.kernel.rollout import roll_out
@@ -27,6 +27,7 @@ def _entry_for(sources: str) -> Callable[..., int]:
     ) -> int:
         # Numba's cache misses edits in other files, but it does key on a closure's contents.
         _ = sources
+        keep_small()
         return roll_out(blocks, reference_to(Space(rules[0], request[0], batch[0], *arrays)))
 
     return entry
@@ -40,7 +41,21 @@ def _signature(in_blocks: bool) -> Any:
 
     r = records
     rest = [*map(array, (r.PART, r.CORNER, r.PAIR, r.ROLE)), array(r.LAUNCH, 2), array(r.EVENT)]
-    rest += map(array, (r.STATE, r.MEMORY, r.SCHEDULE, np.int64, np.uint8, np.uint8, np.uint8))
+    rest += map(
+        array,
+        (
+            r.STATE,
+            np.float64,
+            r.MEMORY,
+            r.SCHEDULE,
+            r.INDEX,
+            r.INDEX,
+            r.INDEX,
+            np.uint8,
+            np.uint8,
+            np.uint8,
+        ),
+    )
     rest += [
         array(r.EVENT),
         array(r.SAMPLE),

@@ -6,7 +6,7 @@ import numpy as np
 
 from propter.physics.kernel.doors import press
 from propter.physics.kernel.geometry import rotate, to_local
-from propter.physics.kernel.jit import inlined
+from propter.physics.kernel.jit import exact, inlined, keep_small
 from propter.physics.kernel.lanes import lanes_of
 from propter.physics.kernel.noise import BELL_SD, bell, combine, normal_pair
 from propter.physics.kernel.records import (
@@ -85,9 +85,10 @@ def _deflect(index: int, pair: Record, lane: int, space: Space) -> None:
         state.vx[lane], state.vy[lane] = vx * cos - vy * sin, vx * sin + vy * cos
 
 
-@inlined
+@exact
 def begin(pair: Record, lane: int, nx: float, ny: float, space: Space) -> None:
     """Two parts have begun to touch. The normal points from the first to the second."""
+    keep_small()
     other, state = space.parts[pair.other], space.states[pair.body]
     if len(space.events) and other.kind != EXIT:
         _log(pair, lane, nx, ny, space)
@@ -97,7 +98,9 @@ def begin(pair: Record, lane: int, nx: float, ny: float, space: Space) -> None:
     if other.kind == BUTTON:
         press(pair.other, lane, space.parts, space.states)
     if other.kind == TELEPORT:
-        state.travelled += abs(other.to_x - state.x[lane]) + abs(other.to_y - state.y[lane])
+        space.travelled[pair.body] += abs(other.to_x - state.x[lane]) + abs(
+            other.to_y - state.y[lane]
+        )
         state.x[lane], state.y[lane] = other.to_x, other.to_y
     if other.catches:
         state.stillness[lane] = CAUGHT

@@ -4,7 +4,7 @@ import numpy as np
 
 from propter.physics.kernel.doors import set_off
 from propter.physics.kernel.geometry import rotate
-from propter.physics.kernel.jit import exact, inlined
+from propter.physics.kernel.jit import exact, inlined, keep_apart, keep_small
 from propter.physics.kernel.lanes import point_speed, spread_if_changed
 from propter.physics.kernel.noise import BELL_SD, bell, combine, scramble
 from propter.physics.kernel.records import BOX, CAUGHT, SHARED, Record, Space
@@ -13,6 +13,7 @@ from propter.physics.kernel.records import BOX, CAUGHT, SHARED, Record, Space
 @exact
 def launch(index: int, space: Space) -> None:
     """In the samples whose time has come, give a body its velocity or start a door."""
+    keep_small()
     batch, part, state = space.batch, space.parts[index], space.states[index]
     varies = len(space.launches) > 1
     if varies:
@@ -55,6 +56,7 @@ def _damp(state: Record, lane: int, damping: float) -> None:
 @exact
 def fly(part: Record, state: Record, batch: Record, dt: float, noise: float) -> None:
     """Move one part by one step in every lane. `noise` is in radians, and needs a spread part."""
+    keep_apart()
     active, damping, spin_damping = batch.active, part.damping, part.spin_damping
     if noise > 0.0:
         key = combine(part.key, batch.step)

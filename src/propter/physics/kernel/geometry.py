@@ -1,6 +1,7 @@
 """Distances and rotations. A pose is (x, y, cos, sin); a size is (half width, half height)."""
 
 from propter.physics.kernel.jit import fused, inlined
+from propter.physics.kernel.vectors import Number, where
 
 Pose = tuple[float, float, float, float]
 Size = tuple[float, float]
@@ -16,6 +17,12 @@ def rotate(x: float, y: float, angle: float) -> tuple[float, float]:
     cos = 1 / 40320 - square * (1 / 3628800)
     cos = 1 + square * (-1 / 2 + square * (1 / 24 + square * (-1 / 720 + square * cos)))
     return x * cos - y * sin, x * sin + y * cos
+
+
+@inlined
+def larger(one: Number, other: Number) -> Number:
+    """Unlike `max`, this lets a loop vectorise."""
+    return where(one > other, one, other)
 
 
 @inlined
@@ -40,7 +47,7 @@ def centres_apart_squared(first: Pose, second: Pose) -> float:
 def rectangle_apart_squared(point: Pose, rectangle: Pose, size: Size) -> float:
     x, y = to_local(point[0], point[1], rectangle)
     dx, dy = abs(x) - size[0], abs(y) - size[1]
-    dx, dy = dx if dx > 0.0 else 0.0, dy if dy > 0.0 else 0.0
+    dx, dy = larger(dx, 0.0), larger(dy, 0.0)
     return dx * dx + dy * dy
 
 
@@ -61,6 +68,4 @@ def rectangles_gap(first: Pose, first_size: Size, second: Pose, second_size: Siz
     """A lower bound on the distance; where they overlap, exactly minus the depth."""
     gap, across = face_gaps(first, first_size, second, second_size)
     other_gap, other_across = face_gaps(second, second_size, first, first_size)
-    gap = across if across > gap else gap
-    other_gap = other_across if other_across > other_gap else other_gap
-    return other_gap if other_gap > gap else gap
+    return larger(larger(gap, across), larger(other_gap, other_across))

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from numba import njit
-from numba.extending import register_jitable
+from numba import njit, types
+from numba.extending import intrinsic, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -22,7 +22,7 @@ def _compile(function: Function, **options: Any) -> Function:
 
 def exact(function: Function) -> Function:
     """Compile with IEEE arithmetic. The function stays callable from Python."""
-    return _compile(function, fastmath=False)
+    return _compile(function, fastmath=False, forceinline=False)
 
 
 def inlined(function: Function) -> Function:
@@ -38,3 +38,23 @@ def fused(function: Function) -> Function:
 def merged(function: Function) -> Function:
     """Paste into its one caller before compiling. A large function is then not optimised twice."""
     return cast(Function, njit(inline="always")(function))
+
+
+def _marking(*attributes: str) -> Callable[[], None]:
+    """A call that gives LLVM's attributes to the function that makes it."""
+
+    @intrinsic
+    def mark(_: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            for attribute in attributes:
+                builder.function.attributes.add(attribute)
+            return context.get_dummy_value()
+
+        return types.none(), emit
+
+    return cast(Callable[[], None], mark)
+
+
+# Numba optimises a function again in each caller, so what LLVM copies or unrolls compiles slowly.
+keep_apart = _marking("noinline")
+keep_small = _marking("noinline", "optsize")

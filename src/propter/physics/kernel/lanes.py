@@ -3,8 +3,9 @@
 import math
 
 from propter.physics.kernel.geometry import Pose
-from propter.physics.kernel.jit import exact, inlined
+from propter.physics.kernel.jit import exact, inlined, keep_small
 from propter.physics.kernel.noise import combine, normal_pair
+from propter.physics.kernel.places import write
 from propter.physics.kernel.records import (
     ASLEEP,
     BALL,
@@ -13,8 +14,10 @@ from propter.physics.kernel.records import (
     NEVER,
     SHARED,
     Record,
+    Records,
     Space,
 )
+from propter.physics.kernel.vectors import WIDTH, Block
 
 NOT_TOUCHED = -2.0
 
@@ -61,25 +64,48 @@ def copy_memory(memory: Record, source: int, lane: int) -> None:
         memory.grips[point, lane] = memory.grips[point, source]
 
 
+@inlined
+def _fill(values: Records, count: int) -> None:
+    for first in range(0, count, WIDTH):
+        write(values, Block(first), values[SHARED], True)
+
+
 @exact
-def spread(state: Record, batch: Record) -> None:
+def spread(index: int, space: Space) -> None:
     """Give each sample its own copy of a part that they have shared so far."""
-    if not state.spread:
-        state.spread = 1
-        for lane in range(batch.active):
-            _copy_lane(state, SHARED, lane)
+    keep_small()
+    state, batch = space.states[index], space.batch
+    if state.spread:
+        return
+    state.spread = 1
+    space.spread[batch.spread] = index
+    batch.spread += 1
+    for values in (
+        state.x,
+        state.y,
+        state.vx,
+        state.vy,
+        state.cos,
+        state.sin,
+        state.spin,
+        state.goal,
+    ):
+        _fill(values, batch.active)
+    for shares in (state.stillness, state.late, state.made_up):
+        _fill(shares, batch.active)
 
 
 @exact
 def spread_if_changed(index: int, space: Space) -> bool:
     """Spread what a touch in some of the samples would change. Say whether anything was."""
+    keep_small()
     part = space.parts[index]
     if space.states[index].spread or part.kind > BUTTON:
         return False
-    spread(space.states[index], space.batch)
+    spread(index, space)
     for other in range(space.rules.bodies, space.rules.moving if part.kind > BOX else 0):
         if space.parts[other].door == part.door:
-            spread(space.states[other], space.batch)
+            spread(other, space)
     return True
 
 
@@ -87,7 +113,7 @@ def spread_if_changed(index: int, space: Space) -> bool:
 def start_samples(first: int, count: int, space: Space) -> None:
     batch, request = space.batch, space.request
     batch.first, batch.active, batch.step = first, count, 0
-    batch.events = batch.close = batch.any_done = batch.any_late = 0
+    batch.events = batch.spread = batch.close = batch.any_done = batch.any_late = 0
     for lane in range(count):
         batch.key[lane] = combine(request.seed, request.first_sample + first + lane)
         batch.slot[lane], batch.waiting[lane], batch.lag[lane] = lane, space.rules.deciding, 0
@@ -95,33 +121,36 @@ def start_samples(first: int, count: int, space: Space) -> None:
             space.moments[first + lane, watch] = NEVER
 
 
-@inlined
+@exact
 def start_part(index: int, space: Space) -> None:
+    keep_small()
     part, role, state = space.parts[index], space.roles[index], space.states[index]
     state.x[SHARED], state.y[SHARED] = part.x, part.y
     state.vx[SHARED], state.vy[SHARED], state.spin[SHARED] = part.vx, part.vy, part.spin
     state.cos[SHARED], state.sin[SHARED] = part.cos, part.sin
     state.goal[SHARED] = state.late[SHARED] = state.made_up[SHARED] = 0.0
     state.stillness[SHARED] = ASLEEP if part.kind > BOX or role.asleep else 0.0
-    state.spread = 0
-    state.travelled = state.jump = 0.0
+    state.spread = state.is_late = 0
+    space.travelled[index] = state.jump = 0.0
     state.top_speed = 0.0 if role.absent else point_speed(part, state, SHARED)
 
 
-@inlined
+@exact
 def nudge(index: int, space: Space) -> None:
+    keep_small()
     part, role, state = space.parts[index], space.roles[index], space.states[index]
-    if role.nudge_x + role.nudge_y > 0.0 and not role.absent:
+    if role.nudge[0] + role.nudge[1] > 0.0 and not role.absent:
         spread_if_changed(index, space)
-        spread(state, space.batch)
+        spread(index, space)
         for lane in range(space.batch.active):
             dx, dy = normal_pair(combine(part.key, space.batch.key[lane]))
-            state.x[lane] += role.nudge_x * dx
-            state.y[lane] += role.nudge_y * dy
+            state.x[lane] += role.nudge[0] * dx
+            state.y[lane] += role.nudge[1] * dy
 
 
 @exact
 def note_stance(part: Record, state: Record, lane: int, stance: Record) -> None:
+    keep_small()
     lane = lane_of(state, lane)
     stance.x, stance.y = state.x[lane], state.y[lane]
     stance.vx, stance.vy = state.vx[lane], state.vy[lane]
@@ -143,8 +172,9 @@ def retire(lane: int, is_unfinished: bool, space: Space) -> None:
     if lane != last:
         batch.slot[lane], batch.key[lane] = batch.slot[last], batch.key[last]
         batch.waiting[lane], batch.lag[lane] = batch.waiting[last], batch.lag[last]
-        for index in range(len(space.parts)):
-            if space.states[index].spread:
-                _copy_lane(space.states[index], last, lane)
+        for position in range(batch.spread):
+            _copy_lane(space.states[space.spread[position]], last, lane)
         for position in range(batch.close):
-            copy_memory(space.memories[space.close[position]], last, lane)
+            memory = space.memories[space.close[position]]
+            if max(memory.touched[last], memory.touched[lane]) == batch.step - 1:
+                copy_memory(memory, last, lane)

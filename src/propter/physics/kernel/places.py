@@ -49,6 +49,8 @@ class _Lanes:
             return value
         if isinstance(source, ir.IntType):
             return self.builder.uitofp(value, kind)
+        if isinstance(target, ir.IntType):
+            return self.builder.fptoui(value, kind)
         widens = isinstance(target, ir.DoubleType)
         return (self.builder.fpext if widens else self.builder.fptrunc)(value, kind)
 
@@ -83,9 +85,11 @@ def write(_: Any, array: Any, place: Any, number: Any, condition: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         lanes = _Lanes(context, builder, signature.args, *values[:2])
-        value = lanes.convert(
-            context.cast(builder, values[2], number, number_at(place)), lanes.stored
-        )
+        if number == SINGLES:
+            value = lanes.convert(values[2], lanes.stored)
+        else:
+            value = context.cast(builder, values[2], number, array.dtype)
+            value = repeated(builder, value) if lanes.is_wide else value
         lanes.store(builder.select(values[3], value, lanes.load()))
         return context.get_dummy_value()
 

@@ -8,11 +8,13 @@ from propter.physics.kernel.geometry import (
     Pose,
     Size,
     centres_apart_squared,
+    larger,
     rectangle_apart_squared,
     rectangles_gap,
 )
-from propter.physics.kernel.jit import exact, inlined
+from propter.physics.kernel.jit import exact, inlined, keep_apart
 from propter.physics.kernel.lanes import pose_at
+from propter.physics.kernel.places import difference, read, write
 from propter.physics.kernel.records import (
     DISC_DISC,
     DISC_POLYGON,
@@ -23,8 +25,11 @@ from propter.physics.kernel.records import (
     Record,
     Records,
 )
+from propter.physics.kernel.vectors import WIDTH, Block, Number, Place, largest, where
 
 _INFINITY_BITS = np.float64(np.inf).view(np.int64)
+_OFFSETS = np.arange(SHARED + 1, dtype=np.float32)
+_MARGIN_FOR_SINGLES = 1e-5
 _MARGIN = 1e-6  # rounding must never hide a contact from the narrow phase
 
 
@@ -45,13 +50,26 @@ def sizes_of(pair: Record, parts: Records) -> tuple[Size, Size]:
 
 
 @inlined
-def apart_squared(shapes: int, one: Pose, one_size: Size, other: Pose, other_size: Size) -> float:
+def poses_at(place: Place, pair: Record, states: Records) -> tuple[Pose, Pose]:
+    """With the first part at the origin."""
+    a, b = states[pair.first], states[pair.second]
+    x = difference(b.x, place, b.spread, a.x, a.spread)
+    y = difference(b.y, place, b.spread, a.y, a.spread)
+    origin = where(x > 0.0, 0.0, 0.0)
+    return (
+        (origin, origin, read(a.cos, place, a.spread), read(a.sin, place, a.spread)),
+        (x, y, read(b.cos, place, b.spread), read(b.sin, place, b.spread)),
+    )
+
+
+@inlined
+def apart_squared(shapes: int, one: Pose, one_size: Size, other: Pose, other_size: Size) -> Number:
     if shapes == DISC_DISC:
         return centres_apart_squared(one, other)
     if shapes == DISC_RECTANGLE:
         return rectangle_apart_squared(one, other, other_size)
-    gap = rectangles_gap(one, one_size, other, other_size)
-    return gap * gap if gap > 0.0 else 0.0
+    gap = larger(rectangles_gap(one, one_size, other, other_size), 0.0)
+    return gap * gap
 
 
 @inlined
@@ -80,6 +98,7 @@ def _scan(
 @exact
 def measure(pair: Record, parts: Records, states: Records, memory: Record, active: int) -> float:
     """Flag the lanes in which the pair is near, and return its least gap in any lane."""
+    keep_apart()
     first, second = states[pair.first], states[pair.second]
     shapes, sizes = outlines(pair), sizes_of(pair, parts)
     reach = pair.reach + _MARGIN
@@ -98,3 +117,21 @@ def measure(pair: Record, parts: Records, states: Records, memory: Record, activ
     else:
         least = _scan(DISC_RECTANGLE, (True, False), sizes, first, second, memory, active, limit)
     return float(math.sqrt(least) - reach)
+
+
+@inlined
+def measure_blocks(
+    pair: Record, parts: Records, states: Records, memory: Record, active: int
+) -> float:
+    """As `measure`, twice as fast in single precision."""
+    shapes, sizes = outlines(pair), sizes_of(pair, parts)
+    reach = pair.reach + _MARGIN_FOR_SINGLES * (1.0 + parts[pair.first].outer)
+    least = math.inf
+    for first in range(0, active, WIDTH):
+        block = Block(first)
+        one, other = poses_at(block, pair, states)
+        apart = apart_squared(shapes, one, sizes[0], other, sizes[1])
+        apart = where(read(_OFFSETS, Block(0), True) < active - first, apart, math.inf)
+        write(memory.near, block, where(apart <= reach * reach, 1.0, 0.0), True)
+        least = min(least, apart)
+    return float(math.sqrt(-largest(-least)) * (1.0 - _MARGIN_FOR_SINGLES) - reach)

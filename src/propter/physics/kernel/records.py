@@ -11,6 +11,7 @@ LANES = 256  # a body's positions and velocities then fill 8 kB of the first-lev
 SHARED = LANES  # the extra lane that holds what all samples have in common
 _WIDTH = LANES + 16
 NEVER = 2**30
+INDEX = np.uint32  # Numba tests every signed index for counting from the end
 # A body's `stillness` counts the steps for which it has been slow, up to the first of these.
 ASLEEP = 1e6
 CAUGHT = 2e6
@@ -18,11 +19,14 @@ CAUGHT = 2e6
 # Kinds of part, in a layout's order. Those from TELEPORT on are not solid.
 BALL, BOX, DOOR, BUTTON, WALL, TELEPORT, ZONE, EXIT = range(8)
 # Shapes of a pair. In a mixed pair the disc comes first.
-DISC_DISC, DISC_RECTANGLE, RECTANGLE_RECTANGLE, DISC_POLYGON, POLYGON_POLYGON = range(5)
+DISC_DISC, DISC_RECTANGLE, DISC_POLYGON, RECTANGLE_RECTANGLE, POLYGON_POLYGON = range(5)
 
 
-def _record(*, whole: str = "", real: str = "", **others: Any) -> np.dtype[np.void]:
-    fields: list[tuple[str, Any]] = [(name, np.int64) for name in whole.split()]
+def _record(
+    *, index: str = "", whole: str = "", real: str = "", **others: Any
+) -> np.dtype[np.void]:
+    fields: list[tuple[str, Any]] = [(name, INDEX) for name in index.split()]
+    fields += [(name, np.int64) for name in whole.split()]
     fields += [(name, np.float64) for name in real.split()]
     return np.dtype([*others.items(), *fields], align=True)
 
@@ -44,26 +48,28 @@ CORNER = _record(real="x y dx dy nx ny")
 # `reach` is the distance between the two cores (centre or polygon) at which they touch. Closing by
 # more than `stride` in a step, they might pass through each other. `watch` is a column of moments.
 PAIR = _record(
-    whole="first second body other shapes watch rebounds", real="reach stride elasticity friction"
+    index="first second body other",
+    whole="shapes watch rebounds",
+    real="reach stride elasticity friction",
 )
 
 # The first watches are those `deciding` the outcome.
 # The stage, from `left` to `top`, holds everything that could turn a body back.
 RULES = _record(
-    whole="bodies moving target exit deciding ends_with_events sweeps easing_sweeps",
+    whole="bodies moving target exit deciding ends_with_events",
     real="dt bias_rate slop gravity_x gravity_y least_stride exit_half_width left bottom right top",
 )
 
 # From `least_steps` on, a sample ends once nothing more can happen to the parts that it tracks.
 REQUEST = _record(
-    whole="seed first_sample tolerance stop_early least_steps steps rest_steps",
+    whole="seed first_sample tolerance stop_early least_steps steps rest_steps sweeps easing_sweeps",
     real="heading collision rebound speed_limit rest_speed",
 )
 
 # What one run does to a part. `launch` is its column of launches, which lie within two steps.
 ROLE = _record(
     whole="absent noisy_after asleep tracked launch first_launch last_launch",
-    real="nudge_x nudge_y",
+    nudge=(np.float64, 2),
 )
 
 # A body gains this velocity at that step, and a door sets off.
@@ -90,10 +96,10 @@ STATE = _record(
     stillness=_SINGLES,
     late=_SINGLES,  # the share of a step by which a fast body has been held back
     made_up=_SINGLES,  # and what it has made up in this one
-    whole="spread",
-    # `top_speed` bounds every point's speed in every lane, and `travelled` how far it has moved.
-    # `jump` is the furthest that this step's contacts moved it.
-    real="top_speed travelled jump",
+    whole="spread is_late",
+    # `top_speed` bounds every point's speed in every lane. `jump` is the furthest that this step's
+    # contacts moved it.
+    real="top_speed jump",
     padding=(np.float64, 4),
 )
 
@@ -139,7 +145,7 @@ BATCH = _with_words(
         lag=(np.int32, _WIDTH),
         busy=(np.uint8, _WIDTH),
         done=(np.uint8, _WIDTH),
-        whole="first active step events close any_done any_late",
+        whole="first active step events spread close any_done any_late",
     ),
     "busy",
     "done",
@@ -159,9 +165,12 @@ class Space(NamedTuple):
     launches: Records  # sample x column, with one row if all samples are alike
     expected: Records
     states: Records
+    travelled: Records  # by part: a bound on how far it has moved in any lane
     memories: Records
     schedule: Records
+    spread: Records  # the parts that differ between samples, as many as the batch says
     close: Records  # the pairs that are near in some lane during this step
+    nearby: Records  # those of them that are near at one place
     contacts: Records  # this and the next two are bytes for `scratch`
     points: Records
     motions: Records

@@ -42,13 +42,13 @@ def fall(index: int, space: Space) -> None:
 
 
 @inlined
-def wake(place: Place, space: Space) -> None:
+def wake(place: Place, nearby: int, space: Space) -> None:
     """What touches shares the least stillness, so that a pile sleeps and wakes as one."""
     has_woken = True
     while has_woken:
         has_woken = False
-        for position in range(space.batch.close):
-            index = space.close[position]
+        for position in range(nearby):
+            index = space.nearby[position]
             pair = space.pairs[index]
             kind = space.parts[pair.other].kind
             if kind > BUTTON:

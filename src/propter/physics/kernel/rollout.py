@@ -2,11 +2,13 @@
 
 import math
 
+import numpy as np
+
 from propter.physics.kernel.doors import stop_on_arrival
 from propter.physics.kernel.endings import mark_ended, mark_out_of_range, retire_done
 from propter.physics.kernel.events import rebound
 from propter.physics.kernel.flight import fly, launch
-from propter.physics.kernel.jit import exact, inlined, merged
+from propter.physics.kernel.jit import exact, inlined, keep_small, merged
 from propter.physics.kernel.lanes import (
     NOT_TOUCHED,
     copy_memory,
@@ -17,7 +19,7 @@ from propter.physics.kernel.lanes import (
     start_part,
     start_samples,
 )
-from propter.physics.kernel.proximity import measure
+from propter.physics.kernel.proximity import measure, measure_blocks
 from propter.physics.kernel.records import LANES, SHARED, Record, Records, Space
 from propter.physics.kernel.rest import fall
 from propter.physics.kernel.sweeps import hold_back
@@ -29,15 +31,16 @@ _STEPS_BETWEEN_CHECKS_FOR_REST = 4
 _NEVER_CLOSE = -2
 
 
-@merged
+@exact
 def _start(blocks: Blocks, space: Space) -> None:
+    keep_small()
     for index in range(len(space.parts)):
         start_part(index, space)
     for index in range(len(space.parts)):
         nudge(index, space)
     if blocks is not None:
         for index in range(space.rules.bodies):
-            spread(space.states[index], space.batch)
+            spread(index, space)
     for index in range(len(space.pairs)):
         pair = space.pairs[index]
         absent = space.roles[pair.first].absent or space.roles[pair.second].absent
@@ -53,13 +56,13 @@ def _move(blocks: Blocks, space: Space) -> None:
         role, state = space.roles[index], space.states[index]
         if role.first_launch <= batch.step <= role.last_launch:
             launch(index, space)
-        state.travelled += state.top_speed * rules.dt + state.jump
+        space.travelled[index] += state.top_speed * rules.dt + state.jump
         state.jump = 0.0
         if state.top_speed > 0.0:
             fastest = max(fastest, state.top_speed)
             is_noisy = noise > 0.0 and batch.step > role.noisy_after
             if is_noisy and not state.spread:
-                spread(state, batch)
+                spread(index, space)
             fly(space.parts[index], state, batch, rules.dt, noise if is_noisy else 0.0)
     for index in range(rules.bodies, rules.moving):
         if space.states[index].top_speed > 0.0:
@@ -78,16 +81,20 @@ def _differs(pair: Record, states: Records) -> bool:
 
 
 @merged
-def _find_close(space: Space) -> None:
+def _find_close(blocks: Blocks, space: Space) -> None:
     batch = space.batch
+    pairs, schedules, distances = space.pairs, space.schedule, space.travelled
     count = 0
-    for index in range(len(space.pairs)):
-        pair, schedule = space.pairs[index], space.schedule[index]
-        travelled = space.states[pair.first].travelled + space.states[pair.second].travelled
+    for index in range(len(pairs)):
+        pair, schedule = pairs[index], schedules[index]
+        travelled = distances[pair.first] + distances[pair.second]
         if travelled < schedule.due:
             continue
         memory = space.memories[index]
-        gap = measure(pair, space.parts, space.states, memory, batch.active)
+        if blocks is not None:
+            gap = measure_blocks(pair, space.parts, space.states, memory, batch.active)
+        else:
+            gap = measure(pair, space.parts, space.states, memory, batch.active)
         schedule.due = travelled + gap
         if gap > 0.0:
             continue
@@ -97,8 +104,6 @@ def _find_close(space: Space) -> None:
             # In case another contact spreads this pair before it is resolved.
             for word in range(LANES // 8):
                 memory.near_words[word] = 0x0101010101010101
-        for lane in range(batch.active, min(batch.active + WIDTH, LANES)):
-            memory.near[lane] = 0  # a block may reach past the last lane
         if schedule.last_close == _NEVER_CLOSE:
             for lane in range(SHARED + 1):
                 memory.touched[lane] = NOT_TOUCHED
@@ -106,9 +111,10 @@ def _find_close(space: Space) -> None:
     batch.close = count
 
 
-@merged
+@exact
 def _sort_close(space: Space) -> int:
     """Put first the close pairs that are alike in all samples, and return how many they are."""
+    keep_small()
     batch = space.batch
     changed = True
     while changed:
@@ -117,7 +123,7 @@ def _sort_close(space: Space) -> int:
             pair = space.pairs[space.close[position]]
             if _differs(pair, space.states):
                 for side in range(2):
-                    index = pair.second if side else pair.first
+                    index = np.int64(pair.second if side else pair.first)
                     if not space.states[index].spread and index < space.rules.moving:
                         changed |= spread_if_changed(index, space)
     shared = 0
@@ -147,7 +153,7 @@ def _touch_lanes(blocks: Blocks, shared: int, space: Space) -> None:
         if not batch.busy_words[word]:
             continue
         for lane in range(8 * word, 8 * word + 8):
-            if batch.busy[lane]:
+            if batch.busy[lane] and not batch.active <= lane < SHARED:
                 start, stop = (0, shared) if lane == SHARED else (shared, batch.close)
                 resolve(lane, blocks, start, stop, space)
         batch.busy_words[word] = 0
@@ -164,6 +170,7 @@ def _touch_blocks(blocks: Blocks, space: Space) -> None:
 
 @exact
 def _record(frame: int, space: Space) -> None:
+    keep_small()
     batch = space.batch
     for index in range(space.paths.shape[2]):
         for lane in range(batch.active):
@@ -197,7 +204,7 @@ def roll_out(blocks: Blocks, space: Space) -> int:
             _move(blocks, space)
             if len(space.paths):
                 _record(batch.step + 1, space)
-            _find_close(space)
+            _find_close(blocks, space)
             shared = _sort_close(space) if batch.close else 0
             if blocks is not None:
                 _touch_blocks(blocks, space)

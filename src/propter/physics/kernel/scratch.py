@@ -96,7 +96,7 @@ def _define(real: str, whole: str) -> tuple[Any, int]:
 
 
 # The normal points from the first part to the second. `touching` is 1 or 0.
-contacts_in, CONTACT_BYTES = _define("nx ny touching", "pair first second points")
+contacts_in, CONTACT_BYTES = _define("nx ny friction touching", "pair first second points")
 
 # Two for each contact. An arm is the cross product of the point's offset with the normal, and a
 # lever the same with the tangent. `grip` is friction's impulse, and `push` eases overlaps.
@@ -106,7 +106,8 @@ points_in, POINT_BYTES = _define(
     "",
 )
 
-# A part's velocity while contacts are solved, and what it was before.
+# A part's velocity while contacts are solved, what it was before, and what before its flight.
 motions_in, MOTION_BYTES = _define(
-    "vx vy spin push_x push_y push_spin old_vx old_vy old_spin", "loaded"
+    "vx vy spin inverse_mass inverse_moment push_x push_y push_spin old_vx old_vy old_spin free_vx free_vy free_spin",
+    "loaded is_body",
 )

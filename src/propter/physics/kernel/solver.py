@@ -1,9 +1,22 @@
 """Sequential impulses, for the contacts at one place."""
 
+import math
+
+import numpy as np
+
 from propter.physics.kernel.geometry import rotate
-from propter.physics.kernel.jit import inlined
+from propter.physics.kernel.jit import exact, inlined, keep_small
 from propter.physics.kernel.places import add, read, write
-from propter.physics.kernel.records import BALL, BOX, BUTTON, DOOR, Record, Records, Space
+from propter.physics.kernel.records import (
+    BALL,
+    BOX,
+    BUTTON,
+    DOOR,
+    RECTANGLE_RECTANGLE,
+    Record,
+    Records,
+    Space,
+)
 from propter.physics.kernel.scratch import contacts_in, motions_in, points_in
 from propter.physics.kernel.vectors import Blocks, Condition, Number, Place, bits_of, largest, where
 
@@ -11,24 +24,19 @@ Velocity = tuple[Number, Number, Number]
 
 
 @inlined
-def _load(place: Place, state: Record, motion: Record) -> None:
+def _load(place: Place, index: int, motion: Record, space: Space) -> None:
+    part, state, rules = space.parts[index], space.states[index], space.rules
     motion.vx = motion.old_vx = read(state.vx, place, state.spread)
     motion.vy = motion.old_vy = read(state.vy, place, state.spread)
     motion.spin = motion.old_spin = read(state.spin, place, state.spread)
     motion.push_x = motion.push_y = motion.push_spin = 0.0
-    motion.loaded = 1
-
-
-@inlined
-def _before_flight(part: Record, motion: Record, rules: Record) -> Velocity:
-    """Flight has already damped and pulled a body, and Chipmunk bounces it as it was before."""
-    pull = rules.dt if part.kind <= BOX else 0.0
-    undamping = 1.0 / part.damping
-    return (
-        (motion.old_vx - pull * rules.gravity_x) * undamping,
-        (motion.old_vy - pull * rules.gravity_y) * undamping,
-        motion.old_spin * (1.0 / part.spin_damping),
-    )
+    motion.inverse_mass, motion.inverse_moment = part.inverse_mass, part.inverse_moment
+    motion.loaded, motion.is_body = 1, part.kind <= BOX
+    # Flight has already damped and pulled a body, and Chipmunk bounces it as it was before.
+    pull = rules.dt if motion.is_body else 0.0
+    motion.free_vx = (motion.vx - pull * rules.gravity_x) * (1.0 / part.damping)
+    motion.free_vy = (motion.vy - pull * rules.gravity_y) * (1.0 / part.damping)
+    motion.free_spin = motion.spin * (1.0 / part.spin_damping)
 
 
 @inlined
@@ -39,18 +47,18 @@ def _parting(first: Velocity, second: Velocity, contact: Record, point: Record) 
 
 
 @inlined
-def _kicked(velocity: Velocity, part: Record, x: Number, y: Number, torque: Number) -> Velocity:
+def _kicked(velocity: Velocity, motion: Record, x: Number, y: Number, torque: Number) -> Velocity:
     return (
-        velocity[0] + x * part.inverse_mass,
-        velocity[1] + y * part.inverse_mass,
-        velocity[2] + torque * part.inverse_moment,
+        velocity[0] + x * motion.inverse_mass,
+        velocity[1] + y * motion.inverse_mass,
+        velocity[2] + torque * motion.inverse_moment,
     )
 
 
 @inlined
 def _apply(
     velocities: tuple[Velocity, Velocity],
-    parts: tuple[Record, Record],
+    both: tuple[Record, Record],
     contact: Record,
     point: Record,
     impulse: Number,
@@ -60,8 +68,8 @@ def _apply(
     first_torque = impulse * point.first_arm + grip * point.first_lever
     second_torque = impulse * point.second_arm + grip * point.second_lever
     return (
-        _kicked(velocities[0], parts[0], -x, -y, -first_torque),
-        _kicked(velocities[1], parts[1], x, y, second_torque),
+        _kicked(velocities[0], both[0], -x, -y, -first_torque),
+        _kicked(velocities[1], both[1], x, y, second_torque),
     )
 
 
@@ -71,18 +79,18 @@ def _velocity(motion: Record) -> Velocity:
 
 
 @inlined
-def _keep(velocity: Velocity, part: Record, motion: Record) -> None:
-    if part.kind <= BOX:  # writing to a wall would make each of its contacts wait for the last
+def _keep(velocity: Velocity, motion: Record) -> None:
+    if motion.is_body:  # writing to a wall would make each of its contacts wait for the last
         motion.vx, motion.vy, motion.spin = velocity
 
 
 @inlined
-def _mass(parts: tuple[Record, Record], first_arm: Number, second_arm: Number) -> Number:
+def _mass(both: tuple[Record, Record], first_arm: Number, second_arm: Number) -> Number:
     return 1.0 / (
-        parts[0].inverse_mass
-        + parts[0].inverse_moment * first_arm * first_arm
-        + parts[1].inverse_mass
-        + parts[1].inverse_moment * second_arm * second_arm
+        both[0].inverse_mass
+        + both[0].inverse_moment * first_arm * first_arm
+        + both[1].inverse_mass
+        + both[1].inverse_moment * second_arm * second_arm
     )
 
 
@@ -90,28 +98,31 @@ def _mass(parts: tuple[Record, Record], first_arm: Number, second_arm: Number) -
 def _prepare(place: Place, contact: Record, points: Records, motions: Records, space: Space) -> int:
     """Also apply the impulses that carry over. Return the lanes that overlap too far, as bits."""
     rules = space.rules
-    parts = (space.parts[contact.first], space.parts[contact.second])
-    first, second = motions[contact.first], motions[contact.second]
+    both = first, second = motions[contact.first], motions[contact.second]
     if not first.loaded:
-        _load(place, space.states[contact.first], first)
+        _load(place, contact.first, first, space)
     if not second.loaded:
-        _load(place, space.states[contact.second], second)
-    before = (_before_flight(parts[0], first, rules), _before_flight(parts[1], second, rules))
+        _load(place, contact.second, second, space)
+    before = (
+        (first.free_vx, first.free_vy, first.free_spin),
+        (second.free_vx, second.free_vy, second.free_spin),
+    )
+    contact.friction = space.pairs[contact.pair].friction
     velocities = (_velocity(first), _velocity(second))
     overlapping = 0
     for index in range(contact.points):
         point = points[index]
         touches = point.depth >= 0.0
-        point.mass = where(touches, _mass(parts, point.first_arm, point.second_arm), 0.0)
-        point.slip_mass = _mass(parts, point.first_lever, point.second_lever)
+        point.mass = where(touches, _mass(both, point.first_arm, point.second_arm), 0.0)
+        point.slip_mass = _mass(both, point.first_lever, point.second_lever)
         point.bias = rules.bias_rate * max(point.depth - rules.slop, 0.0)
         elasticity = space.pairs[contact.pair].elasticity
         point.bounce = elasticity * _parting(before[0], before[1], contact, point)
         point.push = 0.0
         overlapping |= bits_of(point.bias > 0.0)
-        velocities = _apply(velocities, parts, contact, point, point.impulse, point.grip)
-    _keep(velocities[0], parts[0], first)
-    _keep(velocities[1], parts[1], second)
+        velocities = _apply(velocities, both, contact, point, point.impulse, point.grip)
+    _keep(velocities[0], first)
+    _keep(velocities[1], second)
     return overlapping
 
 
@@ -129,31 +140,27 @@ def _grip(
 
 
 @inlined
-def _relax(
-    blocks: Blocks, contact: Record, points: Records, motions: Records, space: Space
-) -> None:
-    parts = (space.parts[contact.first], space.parts[contact.second])
-    first, second = motions[contact.first], motions[contact.second]
-    friction = space.pairs[contact.pair].friction
+def _relax(blocks: Blocks, contact: Record, points: Records, motions: Records) -> None:
+    both = first, second = motions[contact.first], motions[contact.second]
     velocities = (_velocity(first), _velocity(second))
     for index in range(contact.points):
         point = points[index]
         speed = _parting(velocities[0], velocities[1], contact, point)
-        impulse = max(-(point.bounce + speed) * point.mass, -point.impulse)
-        point.impulse += impulse
+        total = max(point.impulse - (point.bounce + speed) * point.mass, 0.0)
+        impulse = total - point.impulse
+        point.impulse = total
         grip = 0.0
         if blocks is not None:
-            grip = _grip(velocities[0], velocities[1], contact, point, friction * point.impulse)
-        velocities = _apply(velocities, parts, contact, point, impulse, grip)
-    _keep(velocities[0], parts[0], first)
-    _keep(velocities[1], parts[1], second)
+            grip = _grip(velocities[0], velocities[1], contact, point, contact.friction * total)
+        velocities = _apply(velocities, both, contact, point, impulse, grip)
+    _keep(velocities[0], first)
+    _keep(velocities[1], second)
 
 
 @inlined
-def _ease(contact: Record, points: Records, motions: Records, space: Space) -> None:
+def _ease(contact: Record, points: Records, motions: Records) -> None:
     """As `_relax`, for the velocities that only undo overlaps."""
-    parts = (space.parts[contact.first], space.parts[contact.second])
-    first, second = motions[contact.first], motions[contact.second]
+    both = first, second = motions[contact.first], motions[contact.second]
     pushes = (
         (first.push_x, first.push_y, first.push_spin),
         (second.push_x, second.push_y, second.push_spin),
@@ -163,10 +170,10 @@ def _ease(contact: Record, points: Records, motions: Records, space: Space) -> N
         speed = _parting(pushes[0], pushes[1], contact, point)
         push = max((point.bias - speed) * point.mass, -point.push)
         point.push += push
-        pushes = _apply(pushes, parts, contact, point, push, 0.0)
-    if parts[0].kind <= BOX:
+        pushes = _apply(pushes, both, contact, point, push, 0.0)
+    if first.is_body:
         first.push_x, first.push_y, first.push_spin = pushes[0]
-    if parts[1].kind <= BOX:
+    if second.is_body:
         second.push_x, second.push_y, second.push_spin = pushes[1]
 
 
@@ -178,7 +185,7 @@ def _store(place: Place, part: Record, state: Record, motion: Record, dt: float)
     add(state.x, place, motion.push_x * dt)
     add(state.y, place, motion.push_y * dt)
     speed = (motion.vx * motion.vx + motion.vy * motion.vy, abs(motion.push_x) + abs(motion.push_y))
-    top_speed, eased = largest(speed[0]) ** 0.5, largest(speed[1])
+    top_speed, eased = math.sqrt(largest(speed[0])), largest(speed[1])
     if part.turns:
         add(state.spin, place, motion.spin - motion.old_spin)
         cos, sin = read(state.cos, place, True), read(state.sin, place, True)
@@ -200,9 +207,10 @@ def _is_sliding(place: Place, index: int, space: Space) -> Condition:
     return (speed > 0.0) & (DOOR <= space.parts[index].kind <= BUTTON)
 
 
-@inlined
+@exact
 def _stop_jammed_doors(place: Place, count: int, space: Space) -> None:
     """A door stops where no impulses can make way for it, and so does what it has pinned."""
+    keep_small()
     contacts, points = contacts_in(space.contacts, place), points_in(space.points, place)
     motions = motions_in(space.motions, place)
     for pressing in range(count):
@@ -225,10 +233,10 @@ def _stop_jammed_doors(place: Place, count: int, space: Space) -> None:
                 write(space.states[door].vy, place, 0.0, jams)
                 for each in range(2 * count):
                     points[each].impulse = where(jams, 0.0, points[each].impulse)
-                for body in (contact.first, contact.second, pair.body):
+                for body in (contact.first, contact.second, np.int64(pair.body)):
                     vx, vy, spin = _velocity(motions[body])
                     at_rest = (where(jams, 0.0, vx), where(jams, 0.0, vy), where(jams, 0.0, spin))
-                    _keep(at_rest, space.parts[body], motions[body])
+                    _keep(at_rest, motions[body])
 
 
 @inlined
@@ -271,23 +279,25 @@ def solve(place: Place, blocks: Blocks, count: int, ease_time: float, space: Spa
     load = contacts.touching * 0.0  # over 1 where one sweep does not solve a lane exactly
     for index in range(count):
         overlapping |= _prepare(place, contacts[index], points[2 * index], motions, space)
-        load += contacts[index].touching * contacts[index].points
+        load += contacts[index].touching * (
+            1 + (space.pairs[contacts[index].pair].shapes >= RECTANGLE_RECTANGLE)
+        )
     is_coupled = load > 1.0
-    easing_sweeps = space.rules.easing_sweeps if overlapping else 0
-    last = space.rules.sweeps if bits_of(is_coupled) else 0
+    easing_sweeps = space.request.easing_sweeps if overlapping else 0
+    last = space.request.sweeps if bits_of(is_coupled) else 0
     for sweep in range(last + 1):
         if sweep == 1 and bits_of(load == 1.0):
             _keep_only(is_coupled, points, 2 * count)
-        if sweep == last > 0 and not _keep_only_breaches(place, count, space):
+        if sweep == last > 0 and not (overlapping and _keep_only_breaches(place, count, space)):
             break
         for index in range(count):
-            _relax(blocks, contacts[index], points[2 * index], motions, space)
+            _relax(blocks, contacts[index], points[2 * index], motions)
         for index in range(count if sweep < easing_sweeps or sweep == last > 0 else 0):
-            _ease(contacts[index], points[2 * index], motions, space)
+            _ease(contacts[index], points[2 * index], motions)
     if last and space.rules.moving > space.rules.bodies:
         _stop_jammed_doors(place, count, space)
     for index in range(count):
         for body in (contacts[index].first, contacts[index].second):
-            if motions[body].loaded and space.parts[body].kind <= BOX:
+            if motions[body].loaded and motions[body].is_body:
                 _store(place, space.parts[body], space.states[body], motions[body], ease_time)
             motions[body].loaded = 0

@@ -1,17 +1,20 @@
 """Fast bodies. One that would pass through something in a step is held back where they meet.
 
-It makes up the time in the next step. Nothing else is affected, so a far, fast body changes nothing.
+It makes up the time in the next step. Nothing else is affected, so a far body changes nothing.
 """
 
 import math
 
+import numpy as np
+
 from propter.physics.kernel import polygons
 from propter.physics.kernel.geometry import Pose, to_local
-from propter.physics.kernel.jit import exact, inlined
+from propter.physics.kernel.jit import exact, inlined, keep_small
 from propter.physics.kernel.lanes import lane_of, spread_if_changed
+from propter.physics.kernel.places import difference, read
 from propter.physics.kernel.proximity import apart_squared, outlines, sizes_of
 from propter.physics.kernel.records import BOX, CAUGHT, DISC_POLYGON, SHARED, Record, Space
-from propter.physics.kernel.vectors import Blocks
+from propter.physics.kernel.vectors import WIDTH, Block, Blocks, bits_of, lowest_bit
 
 _DEPTH = 0.25  # px: how far into each other two parts may be when they are stopped
 
@@ -55,7 +58,7 @@ def _overshoot(blocks: Blocks, pair: Record, lane: int, space: Space) -> float:
     while ago > 0.0:
         first = (a.x[i] - ago * dx, a.y[i] - ago * dy, a.cos[i], a.sin[i])
         distance = math.sqrt(apart_squared(outlines(pair), first, sizes[0], second, sizes[1]))
-        if blocks is not None and pair.shapes >= DISC_POLYGON:
+        if blocks is not None and pair.shapes != outlines(pair):
             distance = _polygon_distance(pair, first, second, space)
         gap = distance - pair.reach
         if gap <= 0.0:  # what touched from the start is the solver's to keep apart
@@ -78,39 +81,87 @@ def _shift(index: int, lane: int, steps: float, space: Space) -> None:
     state.y[lane] += steps * dy
 
 
-@exact
-def hold_back(blocks: Blocks, space: Space) -> None:
-    """Call this once everything has moved."""
-    batch, rules = space.batch, space.rules
-    span = 2.0 if batch.any_late else 1.0
-    for index in range(rules.bodies):
-        state = space.states[index]
-        state.travelled += (span - 1.0) * state.top_speed * rules.dt
-        for lane in _own_lanes(state.spread and batch.any_late, space):
+@inlined
+def _make_up(index: int, space: Space) -> None:
+    state = space.states[index]
+    space.travelled[index] += state.top_speed * space.rules.dt
+    for lane in _own_lanes(state.spread, space):
+        if state.late[lane]:
             state.made_up[lane] = min(state.late[lane], 1.0)
             state.late[lane] = 0.0
             _shift(index, lane, state.made_up[lane], space)
-    was_late = batch.any_late
-    batch.any_late = 0
+
+
+@inlined
+def _fall_behind(index: int, space: Space) -> None:
+    state = space.states[index]
+    state.is_late = 0
+    for lane in _own_lanes(state.spread, space):
+        state.made_up[lane] = 0.0
+        if state.late[lane]:
+            _shift(index, lane, -state.late[lane], space)
+            state.is_late = space.batch.any_late = 1
+
+
+@inlined
+def _may_overshoot(block: Block, pair: Record, span: float, space: Space) -> int:
+    """The lanes in which the pair is both fast and near enough, as bits. It errs toward yes."""
+    a, b = space.states[pair.first], space.states[pair.second]
+    one, other = space.parts[pair.first], space.parts[pair.second]
+    vx = read(a.vx, block, a.spread) / one.damping - read(b.vx, block, b.spread) / other.damping
+    vy = read(a.vy, block, a.spread) / one.damping - read(b.vy, block, b.spread) / other.damping
+    stride = math.sqrt(vx * vx + vy * vy) * (1.001 * span * space.rules.dt)
+    x, y = (
+        difference(a.x, block, a.spread, b.x, b.spread),
+        difference(a.y, block, a.spread, b.y, b.spread),
+    )
+    reach = stride + 1.001 * (one.outer + other.outer + pair.reach)
+    return int(bits_of((stride > pair.stride) & (x * x + y * y < reach * reach)))
+
+
+@inlined
+def _hold(pair: Record, lane: int, ago: float, space: Space) -> None:
+    for side in range(2):
+        body = pair.second if side else pair.first
+        state = space.states[body]
+        if space.parts[body].kind <= BOX:
+            if lane != SHARED:
+                spread_if_changed(np.int64(body), space)
+            # The earliest meeting counts.
+            state.late[lane] = max(state.late[lane], min(ago, 1.0 + state.made_up[lane]))
+            state.is_late = 1
+
+
+@exact
+def hold_back(blocks: Blocks, space: Space) -> None:
+    """Call this once everything has moved."""
+    keep_small()
+    batch, rules = space.batch, space.rules
+    for index in range(rules.bodies):
+        if space.states[index].is_late:
+            _make_up(index, space)
     for index in range(len(space.pairs)):
         pair = space.pairs[index]
         a, b = space.states[pair.first], space.states[pair.second]
+        span = 2.0 if a.is_late or b.is_late else 1.0
         is_fast = (a.top_speed + b.top_speed) * rules.dt * span > pair.stride
-        if not is_fast or a.travelled + b.travelled < space.schedule[index].due:
+        if (
+            not is_fast
+            or space.travelled[pair.first] + space.travelled[pair.second]
+            < space.schedule[index].due
+        ):
             continue
-        for lane in _own_lanes(a.spread or b.spread, space):
-            ago = _overshoot(blocks, pair, lane, space)
-            for side in range(2 if ago else 0):
-                body = pair.second if side else pair.first
-                if space.parts[body].kind <= BOX:
-                    if lane != SHARED:
-                        spread_if_changed(body, space)
-                    state = space.states[body]
-                    # The earliest meeting counts.
-                    state.late[lane] = max(state.late[lane], min(ago, 1.0 + state.made_up[lane]))
-                    batch.any_late = 1
-    for index in range(rules.bodies if batch.any_late or was_late else 0):
-        state = space.states[index]
-        for lane in _own_lanes(state.spread, space):
-            _shift(index, lane, -state.late[lane], space)
-            state.made_up[lane] = 0.0
+        lanes = _own_lanes(a.spread or b.spread, space)
+        for first in range(lanes.start, lanes.stop, WIDTH):
+            bits = _may_overshoot(Block(first), pair, span, space)
+            bits &= (1 << min(lanes.stop - first, WIDTH)) - 1
+            while bits:
+                lane = first + lowest_bit(bits)
+                bits &= bits - 1
+                ago = _overshoot(blocks, pair, lane, space)
+                if ago:
+                    _hold(pair, lane, ago, space)
+    batch.any_late = 0
+    for index in range(rules.bodies):
+        if space.states[index].is_late:
+            _fall_behind(index, space)

@@ -19,6 +19,7 @@ from propter.physics.kernel.solver import solve
 from propter.physics.kernel.vectors import (
     Blocks,
     Condition,
+    Number,
     Place,
     bits_of,
     lowest_bit,
@@ -42,25 +43,50 @@ def _in_play(place: Place, pair: Record, memory: Record, space: Space) -> Condit
 
 
 @inlined
+def _drop_idle_points(contact: Record, points: Records) -> None:
+    """If no lane touches at two points, the solver need see only one."""
+    for index in range(contact.points):
+        points[index].depth = where(contact.touching > 0.0, points[index].depth, -1.0)
+    kept, other = points[0], points[1]
+    if contact.points == 1 or bits_of((kept.depth >= 0.0) & (other.depth >= 0.0)):
+        return
+    contact.points = 1
+    moves = other.depth >= 0.0
+    kept.depth = where(moves, other.depth, kept.depth)
+    kept.feature = where(moves, other.feature, kept.feature)
+    kept.first_arm = where(moves, other.first_arm, kept.first_arm)
+    kept.second_arm = where(moves, other.second_arm, kept.second_arm)
+    kept.first_lever = where(moves, other.first_lever, kept.first_lever)
+    kept.second_lever = where(moves, other.second_lever, kept.second_lever)
+
+
+@inlined
+def _both(rows: Records, place: Place) -> tuple[Number, Number]:
+    return read(rows[0], place, True), read(rows[1], place, True)
+
+
+@inlined
 def _recall(
     place: Place, lasts: Condition, memory: Record, contact: Record, points: Records
 ) -> None:
     """Start each point from the impulses that it had in the last step."""
+    features, impulses = _both(memory.features, place), _both(memory.impulses, place)
+    grips = _both(memory.grips, place)
     for index in range(contact.points):
         point = points[index]
-        point.depth = where(contact.touching > 0.0, point.depth, -1.0)
-        impulse = grip = point.depth * 0.0
-        for old in range(contact.points):
-            feature = read(memory.features[old], place, True)
-            is_same = lasts & (point.depth >= 0.0) & (feature == point.feature)
-            impulse = where(is_same, read(memory.impulses[old], place, True), impulse)
-            grip = where(is_same, read(memory.grips[old], place, True), grip)
-        point.impulse, point.grip = impulse, grip
+        is_kept = lasts & (point.depth >= 0.0)
+        is_first, is_second = (
+            is_kept & (features[0] == point.feature),
+            is_kept & (features[1] == point.feature),
+        )
+        point.impulse = where(is_second, impulses[1], where(is_first, impulses[0], 0.0))
+        point.grip = where(is_second, grips[1], where(is_first, grips[0], 0.0))
 
 
 @inlined
 def _remember(place: Place, memory: Record, contact: Record, points: Records) -> None:
     touches = contact.touching > 0.0
+    write(memory.features[1], place, -1.0, touches)
     for index in range(contact.points):
         point = points[index]
         write(
@@ -75,11 +101,15 @@ def resolve(place: Place, blocks: Blocks, start: int, stop: int, space: Space) -
     """Handle the pairs `space.close[start:stop]`."""
     batch, lane = space.batch, first_lane(place)
     contacts, points = contacts_in(space.contacts, place), points_in(space.points, place)
-    if blocks is not None:
-        wake(place, space)
-    count = 0
+    nearby = 0
     for position in range(start, stop):
-        index = space.close[position]
+        index = space.nearby[nearby] = space.close[position]
+        nearby += bits_of(read(space.memories[index].near, place, True) > 0.0) != 0
+    if blocks is not None:
+        wake(place, nearby, space)
+    count = 0
+    for position in range(nearby):
+        index = space.nearby[position]
         pair, memory = space.pairs[index], space.memories[index]
         touches = _in_play(place, pair, memory, space)
         if not bits_of(touches):
@@ -102,6 +132,7 @@ def resolve(place: Place, blocks: Blocks, start: int, stop: int, space: Space) -
         if kind < TELEPORT and bits_of(touches):
             contact.pair, contact.first, contact.second = index, pair.first, pair.second
             contact.touching = where(touches, 1.0, 0.0)
+            _drop_idle_points(contact, own)
             _recall(place, lasts, memory, contact, own)
             count += 1
     if count:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -20,10 +20,10 @@ Varied = Mapping[str, float | Iterable[float]] | str | Iterable[str]
 _MOST_SETTINGS = 2000
 
 
-def _values(kind: str, given: object) -> list[float]:
+def _values(kind: str, given: Any) -> list[float]:
     listed = given.split(",") if isinstance(given, str) else given
     try:
-        return sorted({*map(float, listed if isinstance(listed, Iterable) else [listed])})  # type: ignore[list-item]
+        return sorted({*map(float, listed if isinstance(listed, Iterable) else [listed])})
     except (TypeError, ValueError):
         raise InputError(
             f"`vary=`: {quoted(given)} is no list of numbers. Write {kind}=2,4,6."
