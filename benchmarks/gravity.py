@@ -149,7 +149,8 @@ def peer_seconds(rollout, cases):
 def main():
     def show(name, peer, theirs, ours):
         print(
-            f"| {name} | {peer} | {theirs * 1e6:,.0f} µs | {ours * 1e6:.1f} µs | {theirs / ours:.0f} |"
+            f"| {name} | {peer} | {theirs * 1e6:,.0f} µs "
+            f"| {ours * 1e6:.1f} µs | {theirs / ours:.0f} |"
         )
 
     print(hardware())

@@ -19,7 +19,9 @@ def z_scores(published, own):
 
 def test_published_aspects_at_every_noise_level(data, study_scenes):
     published = pl.read_csv(data / "language-2020/aspects.csv")
-    own = propter.aspects(study_scenes, noise=published["noise"].unique(), samples=5000).to_table()
+    own = propter.aspects(
+        study_scenes, noise=published["noise"].unique(), samples=20_000
+    ).to_table()
     both = own.with_columns(trial=pl.col("scene").cast(int)).join(
         published, on=["trial", "noise", "candidate"], suffix="_published"
     )

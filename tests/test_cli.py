@@ -60,7 +60,7 @@ def test_names_stay_text_in_spreadsheets(cli, write, tmp_path):
         (["aspects", "launch", "--samples", "0"], "--samples is 0"),
         (["aspects", "launch", "--workers", "0"], "--workers is 0"),
         (["aspects", "launch", "--samples", "many"], "many"),
-        (["simulate", "launch", "--without", "Z"], "no scene has a ball or box 'Z'"),
+        (["simulate", "launch", "--without", "Z"], "no scene has a solid part 'Z'"),
         (["simulate", "launch", "-o", "out.doc"], ".csv"),
         (["simulate"], "SCENES"),
         (["frobnicate"], "frobnicate"),

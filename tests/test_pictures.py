@@ -33,13 +33,13 @@ def test_frames_show_the_balls_where_the_engine_put_them(extension, codec, tmp_p
     board = storyboard(worlds_of(scene)[0], None, 0, 0, 0)
     assert name == codec
     assert extension == "gif" or pixel_format == "yuv420p"
-    assert len(frames) == board.scene.steps + 1
-    assert frames[-1][0] == pytest.approx(board.scene.steps / 50, abs=0.011)
+    assert len(frames) == board.steps + 1
+    assert frames[-1][0] == pytest.approx(board.steps / 50, abs=0.011)
 
     left, _, _, top = board.bounds
-    fill = ImageColor.getrgb(next(each.fill for each in sprites(scene) if each.name == "B"))
+    fill = ImageColor.getrgb(next(each.fill for each in sprites(scene, "B") if each.name == "B"))
     checked = 0
-    for step in range(0, board.scene.steps, 20):
+    for step in range(0, board.steps, 20):
         x, y, _ = board.actual.paths["B"][step]
         if x > 60:
             rows, columns = np.nonzero(np.abs(frames[step][1] - np.array(fill)).sum(axis=2) < 60)

@@ -6,6 +6,7 @@ from test_pictures import HOSTILE
 
 import propter
 from propter.physics.storyboard import storyboard
+from propter.physics.world import worlds_of
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +42,10 @@ def place_of(page, view, name):
 
 
 def test_scrubbing_replays_the_engine(report):
-    page, world = report("double-prevention"), SceneWorld(*propter.load_scenes("double-prevention"))
+    page, world = (
+        report("double-prevention"),
+        worlds_of(*propter.load_scenes("double-prevention"))[0],
+    )
     page.get_by_label("A", exact=True).check()
     board = storyboard(world, "A", 0, 0, 0)
     for step in (0, 77, 163, 250):

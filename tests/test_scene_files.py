@@ -110,7 +110,7 @@ CROWD = CLEAN + "".join(f"  b{n}: {{position: [{1000 + 70 * n}, 0]}}\n" for n in
         ("deep.json", "[" * 100_000, "nesting"),
         ("bomb.yaml", BOMB, "aliases"),
         ("crowd.yaml", CROWD, "limit"),
-        ("fast.yaml", CLEAN.replace("-240, 0]", "-90000, 0], radius: 1"), "too fast"),
+        ("fast.yaml", CLEAN.replace("-240, 0]", "-900000, 0]"), "100000"),
         ("twin.yaml", CLEAN + "boxes: {A: {position: [200, 300]}}", "also one of the balls"),
         ("void.yaml", CLEAN + "arena: empty", "no exit"),
         ("future.yaml", CLEAN + "version: 2", "version"),

@@ -113,14 +113,11 @@ def test_a_users_variant_is_used_where_it_holds(write):
     assert sentences("launch", speaker=lexicon)["A"].startswith("A caused")
 
 
-@pytest.mark.parametrize(
-    ("scene", "verb"),
-    [("02", "prevented"), ("04", "prevented"), ("05", "prevented"), ("16", "helped prevent")],
-)
-def test_a_block_prevented_it_in_the_sentence_and_the_table(scene, verb):
+@pytest.mark.parametrize("scene", ["02", "04", "05", "11"])
+def test_a_block_prevented_it_in_the_sentence_and_the_table(scene):
     result = propter.explain(EVERYDAY[scene])
-    assert f" {verb} " in result[0].sentence
-    assert result.rows()[0]["verb"] == verb
+    assert " prevented " in result[0].sentence
+    assert result.rows()[0]["verb"] == "prevented"
 
 
 def test_no_answer_turns_on_the_seed():
@@ -165,4 +162,4 @@ def test_the_ball_that_people_hold_responsible_comes_first(data):
     for trial, answer in enumerate(propter.explain(data / "csm-2021/3ball_trials.json")):
         first, second = (c.candidate for c in answer.causes if (trial, c.candidate) in people)
         leads.append(people[trial, first] - people[trial, second])
-    assert (sum(lead >= 10 for lead in leads), sum(lead <= -10 for lead in leads)) == (22, 1)
+    assert (sum(lead >= 10 for lead in leads), sum(lead <= -10 for lead in leads)) == (23, 0)

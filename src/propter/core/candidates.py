@@ -33,6 +33,8 @@ class Candidate:
         One of its values is the one in which nothing happened.
     label, negation, agent
         The user's words, as given: for it, for its being false, and for who did it.
+    is_fixed
+        A thing that is no free body, such as a door.
     omitted
         A thing that lay still, and is contrasted with its hitting the target, or trying to.
     """
@@ -49,6 +51,7 @@ class Candidate:
     label: str | None = None
     negation: str | None = None
     agent: str | None = None
+    is_fixed: bool = False
     omitted: Literal["hit", "attempt"] | None = None
 
     @property

@@ -100,7 +100,9 @@ class SceneFeatures:
 
     def astray(self, candidate: str) -> float:
         scene = self.layout.scene
-        if not (scene.exit and not scene.when and self.last(candidate)) or any(scene.gravity):
+        if not (
+            scene.exit and not scene.when and len(self.hits) == 1 and self.direct(candidate)
+        ) or any(scene.gravity):
             return 0.0
         before, after = self._velocities(self.hits[-1])
         is_onward = (

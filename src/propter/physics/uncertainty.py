@@ -22,6 +22,7 @@ _STIRRED = 2.0  # px
 _ROUGH = 1.0  # px of noise in where bodies start
 _MOST_REDRAWS = 100
 _FROM_THE_START = -1
+_USUAL_NOISE = Noise()
 
 
 def _launches(step: int | Records, velocity: Records) -> Records:
@@ -43,7 +44,7 @@ class Uncertainty:
         self.actual = pile.actual
         self.layout = pile.actual.layout
         self.scene = pile.scene
-        self.noise = self.scene.noise or Noise()
+        self.noise = self.scene.noise or _USUAL_NOISE
         self.without = without
 
     def variation(

@@ -12,6 +12,7 @@ from propter.core.outcomes import Outcome
 from propter.core.world import Draws, Runs, World
 from propter.physics.engine import Event
 from propter.physics.features import SceneFeatures
+from propter.physics.parts import Body
 from propter.physics.piles import displaced
 from propter.physics.runs import SceneRuns
 from propter.physics.scene import Scene
@@ -31,7 +32,12 @@ def worlds_of(scene: Scene) -> list["SceneWorld"]:
 
 def thing(scene: Scene, name: str) -> Candidate:
     part = scene.parts[name]
-    return Candidate(name, label=part.label, normality=getattr(part, "prior", None))
+    return Candidate(
+        name,
+        label=part.label,
+        normality=getattr(part, "prior", None),
+        is_fixed=not isinstance(part, Body),
+    )
 
 
 def outcome_of(story: Story) -> Outcome:

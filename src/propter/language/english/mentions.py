@@ -96,7 +96,8 @@ def thing_name(thing: Candidate) -> str:
 
 def of_things(things: Sequence[Candidate]) -> Mention:
     names = listed([thing_name(thing) for thing in things])
-    is_identifier = "_" in names.partition(" ")[0]
+    first = names.partition(" ")[0].removesuffix(",")
+    is_identifier = not things[0].label and (len(first) < 2 or not first.isalpha())
     return Mention(names if is_identifier else capitalised(names), names, names, names)
 
 

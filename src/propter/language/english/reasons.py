@@ -93,7 +93,7 @@ def _of_a_thing(answer: Answer, judgement: Judgement, effect: Effect) -> Iterato
         yield "how", f"an unbroken chain of events links {name} to the outcome"
     elif answer.has_events:
         yield "how", f"no unbroken chain of events links {name} to the outcome"
-    if not judgement.value("moving") and answer.has_events:
+    if not (judgement.value("moving") or judgement.candidate.is_fixed) and answer.has_events:
         yield "moving", f"{name} was at rest when it was struck"
 
 

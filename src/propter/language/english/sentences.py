@@ -93,9 +93,17 @@ def sentence_for_things(things: Sequence[Judgement], effect: Effect, words: Word
     return _said(things[0], cause if is_direct else replace(cause, agent=None), effect, words)
 
 
-def _said(judgement: Judgement, cause: Mention, effect: Effect, words: Words) -> str:
+def wording_of(judgement: Judgement, words: Words) -> Templates:
+    """A thing that was needed with no noise is worded as needed, whatever noise makes of that."""
     assert judgement.word is not None
-    word = words[judgement.word].wording(judgement.findings)
+    findings = judgement.findings
+    if judgement.candidate.is_thing and judgement.value("but_for"):
+        findings = {**findings, "whether": findings["but_for"]}
+    return words[judgement.word].wording(findings)
+
+
+def _said(judgement: Judgement, cause: Mention, effect: Effect, words: Words) -> str:
+    word = wording_of(judgement, words)
     if effect.happened:
         can_act = cause.agent or not judgement.candidate.is_thing
         is_direct = judgement.value("direct") == 1 and can_act and effect.clause.causative

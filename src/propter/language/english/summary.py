@@ -1,7 +1,6 @@
 """A whole answer as text: the main cause and why, what else was needed, and what did not matter."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
 
 from propter.core.answers import Answer, Judgement, Role
 from propter.core.measuring import DECISIVE
@@ -14,6 +13,7 @@ from propter.language.english.sentences import (
     headline,
     name_of,
     sentence_for_things,
+    wording_of,
 )
 
 CUT_SHORT = "so many candidates interact that the search for alternative causes was cut short"
@@ -52,8 +52,10 @@ def in_brief(answer: Answer, effect: Effect, words: Words) -> str:
             lines.append(f"  People would be split between {listed(list(map(repr, names)))}.")
     rest = [each for each in answer.judgements if each is not main]
     if answer.outcome.about.is_thing:
-        for _, alike in groupby(rest, key=lambda each: _phrasing(each, words)):
-            lines.append(sentence_for_things(list(alike), effect, words))
+        alike: dict[object, list[Judgement]] = {}
+        for each in rest:
+            alike.setdefault(_phrasing(each, words), []).append(each)
+        lines += (sentence_for_things(group, effect, words) for group in alike.values())
     else:
         passed_through = told[1:] if len(told) <= MOST_STEPS else ()
         others = [each for each in rest if each.candidate.name not in passed_through]
@@ -66,7 +68,7 @@ def _phrasing(judgement: Judgement, words: Words) -> object:
         return judgement.candidate.name
     if judgement.word is None or judgement.role == "close":
         return judgement.role
-    return words[judgement.word].wording(judgement.findings)
+    return wording_of(judgement, words)
 
 
 def _whole_chain(answer: Answer, main: Judgement) -> Sequence[str]:

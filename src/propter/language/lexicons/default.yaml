@@ -13,6 +13,10 @@ words:
   affected:
     says_if_not: "{cause} changed how things went, but not whether {it happened}"
     variants:
+    - when: contact and sufficient and not happened
+      says_if_not: "{cause} prevented {target} from {doing}"
+    - when: (whether or sufficient) and not happened
+      says_if_not: "{cause} helped prevent {target} from {doing}"
     - when: astray and moving and not happened
       says_if_not: "{cause} knocked {target} wide"
     - when: contact and moving and not happened

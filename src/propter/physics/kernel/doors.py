@@ -1,7 +1,7 @@
 """Doors and buttons: parts of infinite mass that slide to a goal and stop."""
 
-from propter.physics.kernel.jit import exact, inlined, keep_small
-from propter.physics.kernel.records import BUTTON, DOOR, SHARED, Record, Records
+from propter.physics.kernel.jit import exact, inlined, keep_apart, keep_small
+from propter.physics.kernel.records import BUTTON, DOOR, SHARED, Record, Records, Space
 
 
 @inlined
@@ -55,7 +55,9 @@ def press(index: int, lane: int, parts: Records, states: Records) -> None:
 
 
 @exact
-def _stop(index: int, lane: int, rules: Record, parts: Records, states: Records) -> None:
+def _stop(index: int, lane: int, space: Space) -> None:
+    keep_small()
+    rules, parts, states = space.rules, space.parts, space.states
     part, state = parts[index], states[index]
     state.vx[lane] = state.vy[lane] = 0.0
     if part.kind == DOOR and abs(state.goal[lane] - part.shut) <= part.latch + 1e-9:
@@ -65,11 +67,10 @@ def _stop(index: int, lane: int, rules: Record, parts: Records, states: Records)
 
 
 @exact
-def stop_on_arrival(
-    index: int, batch: Record, rules: Record, parts: Records, states: Records
-) -> None:
+def stop_on_arrival(index: int, space: Space) -> None:
     """Stop a door or button that has reached its goal. A door that shuts releases its buttons."""
-    part, state = parts[index], states[index]
+    keep_apart()
+    part, state, batch = space.parts[index], space.states[index], space.batch
     first, last = SHARED, SHARED + 1
     if state.spread:
         moving = arrived = 0
@@ -83,4 +84,4 @@ def stop_on_arrival(
         state.top_speed = 0.0
     for lane in range(first, last):
         if _arrived(part, state, lane):
-            _stop(index, lane, rules, parts, states)
+            _stop(index, lane, space)

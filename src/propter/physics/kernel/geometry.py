@@ -44,7 +44,7 @@ def centres_apart_squared(first: Pose, second: Pose) -> float:
 
 
 @inlined
-def rectangle_apart_squared(point: Pose, rectangle: Pose, size: Size) -> float:
+def rectangle_apart_squared(point: Pose, rectangle: Pose, size: Size) -> Number:
     x, y = to_local(point[0], point[1], rectangle)
     dx, dy = abs(x) - size[0], abs(y) - size[1]
     dx, dy = larger(dx, 0.0), larger(dy, 0.0)
@@ -64,7 +64,7 @@ def face_gaps(own: Pose, own_size: Size, other: Pose, other_size: Size) -> tuple
 
 
 @inlined
-def rectangles_gap(first: Pose, first_size: Size, second: Pose, second_size: Size) -> float:
+def rectangles_gap(first: Pose, first_size: Size, second: Pose, second_size: Size) -> Number:
     """A lower bound on the distance; where they overlap, exactly minus the depth."""
     gap, across = face_gaps(first, first_size, second, second_size)
     other_gap, other_across = face_gaps(second, second_size, first, first_size)

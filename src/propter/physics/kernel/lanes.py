@@ -17,7 +17,7 @@ from propter.physics.kernel.records import (
     Records,
     Space,
 )
-from propter.physics.kernel.vectors import WIDTH, Block
+from propter.physics.kernel.vectors import WIDTH, Block, Number
 
 NOT_TOUCHED = -2.0
 
@@ -96,8 +96,8 @@ def spread(index: int, space: Space) -> None:
 
 
 @exact
-def spread_if_changed(index: int, space: Space) -> bool:
-    """Spread what a touch in some of the samples would change. Say whether anything was."""
+def spread_if_changed(index: Number, space: Space) -> bool:
+    """Spread a moving part, and with a door its buttons. Say whether anything was."""
     keep_small()
     part = space.parts[index]
     if space.states[index].spread or part.kind > BUTTON:
@@ -114,6 +114,7 @@ def start_samples(first: int, count: int, space: Space) -> None:
     batch, request = space.batch, space.request
     batch.first, batch.active, batch.step = first, count, 0
     batch.events = batch.spread = batch.close = batch.any_done = batch.any_late = 0
+    batch.clearance = 0.0
     for lane in range(count):
         batch.key[lane] = combine(request.seed, request.first_sample + first + lane)
         batch.slot[lane], batch.waiting[lane], batch.lag[lane] = lane, space.rules.deciding, 0

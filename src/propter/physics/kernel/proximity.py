@@ -24,6 +24,7 @@ from propter.physics.kernel.records import (
     SHARED,
     Record,
     Records,
+    Space,
 )
 from propter.physics.kernel.vectors import WIDTH, Block, Number, Place, largest, where
 
@@ -96,9 +97,10 @@ def _scan(
 
 
 @exact
-def measure(pair: Record, parts: Records, states: Records, memory: Record, active: int) -> float:
+def measure(pair: Record, memory: Record, space: Space) -> float:
     """Flag the lanes in which the pair is near, and return its least gap in any lane."""
     keep_apart()
+    parts, states, active = space.parts, space.states, space.batch.active
     first, second = states[pair.first], states[pair.second]
     shapes, sizes = outlines(pair), sizes_of(pair, parts)
     reach = pair.reach + _MARGIN
@@ -120,10 +122,9 @@ def measure(pair: Record, parts: Records, states: Records, memory: Record, activ
 
 
 @inlined
-def measure_blocks(
-    pair: Record, parts: Records, states: Records, memory: Record, active: int
-) -> float:
+def measure_blocks(pair: Record, memory: Record, space: Space) -> float:
     """As `measure`, twice as fast in single precision."""
+    parts, states, active = space.parts, space.states, space.batch.active
     shapes, sizes = outlines(pair), sizes_of(pair, parts)
     reach = pair.reach + _MARGIN_FOR_SINGLES * (1.0 + parts[pair.first].outer)
     least = math.inf

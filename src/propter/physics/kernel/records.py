@@ -62,7 +62,8 @@ RULES = _record(
 
 # From `least_steps` on, a sample ends once nothing more can happen to the parts that it tracks.
 REQUEST = _record(
-    whole="seed first_sample tolerance stop_early least_steps steps rest_steps sweeps easing_sweeps",
+    whole="seed first_sample tolerance stop_early least_steps steps rest_steps "
+    "sweeps easing_sweeps",
     real="heading collision rebound speed_limit rest_speed",
 )
 
@@ -135,6 +136,7 @@ MEMORY = _with_words(
 # `due` is the sum of its parts' `travelled` before which a pair cannot touch.
 SCHEDULE = _record(whole="last_close", real="due")
 
+# `clearance` bounds the least gap of any pair from below.
 # `slot` is a lane's sample in the batch. `waiting` counts the deciding events that are yet to come.
 BATCH = _with_words(
     _record(
@@ -146,6 +148,7 @@ BATCH = _with_words(
         busy=(np.uint8, _WIDTH),
         done=(np.uint8, _WIDTH),
         whole="first active step events spread close any_done any_late",
+        real="clearance",
     ),
     "busy",
     "done",

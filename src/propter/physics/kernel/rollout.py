@@ -20,7 +20,7 @@ from propter.physics.kernel.lanes import (
     start_samples,
 )
 from propter.physics.kernel.proximity import measure, measure_blocks
-from propter.physics.kernel.records import LANES, SHARED, Record, Records, Space
+from propter.physics.kernel.records import BOX, BUTTON, LANES, SHARED, Record, Records, Space
 from propter.physics.kernel.rest import fall
 from propter.physics.kernel.sweeps import hold_back
 from propter.physics.kernel.touches import resolve
@@ -51,23 +51,25 @@ def _start(blocks: Blocks, space: Space) -> None:
 @merged
 def _move(blocks: Blocks, space: Space) -> None:
     batch, rules, noise = space.batch, space.rules, space.request.heading
-    fastest = 0.0
+    furthest = 0.0
     for index in range(rules.moving):
         role, state = space.roles[index], space.states[index]
         if role.first_launch <= batch.step <= role.last_launch:
             launch(index, space)
         space.travelled[index] += state.top_speed * rules.dt + state.jump
+        furthest = max(furthest, state.top_speed * rules.dt + state.jump)
         state.jump = 0.0
         if state.top_speed > 0.0:
-            fastest = max(fastest, state.top_speed)
             is_noisy = noise > 0.0 and batch.step > role.noisy_after
             if is_noisy and not state.spread:
                 spread(index, space)
             fly(space.parts[index], state, batch, rules.dt, noise if is_noisy else 0.0)
     for index in range(rules.bodies, rules.moving):
         if space.states[index].top_speed > 0.0:
-            stop_on_arrival(index, batch, rules, space.parts, space.states)
-    if batch.any_late or 2 * fastest * rules.dt > rules.least_stride:
+            stop_on_arrival(index, space)
+    batch.clearance -= 2 * furthest
+    if batch.any_late or 2 * furthest > rules.least_stride:
+        batch.clearance = 0.0
         hold_back(blocks, space)
     if blocks is not None:
         for index in range(rules.bodies):
@@ -85,17 +87,20 @@ def _find_close(blocks: Blocks, space: Space) -> None:
     batch = space.batch
     pairs, schedules, distances = space.pairs, space.schedule, space.travelled
     count = 0
+    clearance = math.inf
     for index in range(len(pairs)):
         pair, schedule = pairs[index], schedules[index]
         travelled = distances[pair.first] + distances[pair.second]
         if travelled < schedule.due:
+            clearance = min(clearance, schedule.due - travelled)
             continue
         memory = space.memories[index]
         if blocks is not None:
-            gap = measure_blocks(pair, space.parts, space.states, memory, batch.active)
+            gap = measure_blocks(pair, memory, space)
         else:
-            gap = measure(pair, space.parts, space.states, memory, batch.active)
+            gap = measure(pair, memory, space)
         schedule.due = travelled + gap
+        clearance = min(clearance, gap)
         if gap > 0.0:
             continue
         space.close[count] = index
@@ -108,7 +113,7 @@ def _find_close(blocks: Blocks, space: Space) -> None:
             for lane in range(SHARED + 1):
                 memory.touched[lane] = NOT_TOUCHED
         schedule.last_close = batch.step
-    batch.close = count
+    batch.close, batch.clearance = count, clearance
 
 
 @exact
@@ -124,7 +129,8 @@ def _sort_close(space: Space) -> int:
             if _differs(pair, space.states):
                 for side in range(2):
                     index = np.int64(pair.second if side else pair.first)
-                    if not space.states[index].spread and index < space.rules.moving:
+                    kind = space.parts[index].kind
+                    if not space.states[index].spread and (kind <= BOX or kind == BUTTON):
                         changed |= spread_if_changed(index, space)
     shared = 0
     for position in range(batch.close):
@@ -204,7 +210,8 @@ def roll_out(blocks: Blocks, space: Space) -> int:
             _move(blocks, space)
             if len(space.paths):
                 _record(batch.step + 1, space)
-            _find_close(blocks, space)
+            if batch.clearance <= 0.0:
+                _find_close(blocks, space)
             shared = _sort_close(space) if batch.close else 0
             if blocks is not None:
                 _touch_blocks(blocks, space)

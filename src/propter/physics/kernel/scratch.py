@@ -108,6 +108,7 @@ points_in, POINT_BYTES = _define(
 
 # A part's velocity while contacts are solved, what it was before, and what before its flight.
 motions_in, MOTION_BYTES = _define(
-    "vx vy spin inverse_mass inverse_moment push_x push_y push_spin old_vx old_vy old_spin free_vx free_vy free_spin",
+    "vx vy spin inverse_mass inverse_moment push_x push_y push_spin "
+    "old_vx old_vy old_spin free_vx free_vy free_spin",
     "loaded is_body",
 )

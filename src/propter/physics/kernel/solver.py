@@ -2,16 +2,12 @@
 
 import math
 
-import numpy as np
-
 from propter.physics.kernel.geometry import rotate
-from propter.physics.kernel.jit import exact, inlined, keep_small
-from propter.physics.kernel.places import add, read, write
+from propter.physics.kernel.jit import inlined
+from propter.physics.kernel.places import add, read
 from propter.physics.kernel.records import (
     BALL,
     BOX,
-    BUTTON,
-    DOOR,
     RECTANGLE_RECTANGLE,
     Record,
     Records,
@@ -40,7 +36,7 @@ def _load(place: Place, index: int, motion: Record, space: Space) -> None:
 
 
 @inlined
-def _parting(first: Velocity, second: Velocity, contact: Record, point: Record) -> Number:
+def parting(first: Velocity, second: Velocity, contact: Record, point: Record) -> Number:
     return ((second[0] - first[0]) * contact.nx + (second[1] - first[1]) * contact.ny) + (
         second[2] * point.second_arm - first[2] * point.first_arm
     )
@@ -74,7 +70,7 @@ def _apply(
 
 
 @inlined
-def _velocity(motion: Record) -> Velocity:
+def velocity_of(motion: Record) -> Velocity:
     return motion.vx, motion.vy, motion.spin
 
 
@@ -108,7 +104,7 @@ def _prepare(place: Place, contact: Record, points: Records, motions: Records, s
         (second.free_vx, second.free_vy, second.free_spin),
     )
     contact.friction = space.pairs[contact.pair].friction
-    velocities = (_velocity(first), _velocity(second))
+    velocities = (velocity_of(first), velocity_of(second))
     overlapping = 0
     for index in range(contact.points):
         point = points[index]
@@ -117,7 +113,7 @@ def _prepare(place: Place, contact: Record, points: Records, motions: Records, s
         point.slip_mass = _mass(both, point.first_lever, point.second_lever)
         point.bias = rules.bias_rate * max(point.depth - rules.slop, 0.0)
         elasticity = space.pairs[contact.pair].elasticity
-        point.bounce = elasticity * _parting(before[0], before[1], contact, point)
+        point.bounce = elasticity * parting(before[0], before[1], contact, point)
         point.push = 0.0
         overlapping |= bits_of(point.bias > 0.0)
         velocities = _apply(velocities, both, contact, point, point.impulse, point.grip)
@@ -142,10 +138,10 @@ def _grip(
 @inlined
 def _relax(blocks: Blocks, contact: Record, points: Records, motions: Records) -> None:
     both = first, second = motions[contact.first], motions[contact.second]
-    velocities = (_velocity(first), _velocity(second))
+    velocities = (velocity_of(first), velocity_of(second))
     for index in range(contact.points):
         point = points[index]
-        speed = _parting(velocities[0], velocities[1], contact, point)
+        speed = parting(velocities[0], velocities[1], contact, point)
         total = max(point.impulse - (point.bounce + speed) * point.mass, 0.0)
         impulse = total - point.impulse
         point.impulse = total
@@ -167,7 +163,7 @@ def _ease(contact: Record, points: Records, motions: Records) -> None:
     )
     for index in range(contact.points):
         point = points[index]
-        speed = _parting(pushes[0], pushes[1], contact, point)
+        speed = parting(pushes[0], pushes[1], contact, point)
         push = max((point.bias - speed) * point.mass, -point.push)
         point.push += push
         pushes = _apply(pushes, both, contact, point, push, 0.0)
@@ -198,45 +194,6 @@ def _store(place: Place, part: Record, state: Record, motion: Record, dt: float)
     # Singles round, and this must stay a bound.
     state.top_speed = max(state.top_speed, 1.0001 * top_speed)
     state.jump = max(state.jump, 1.0001 * eased * dt)
-
-
-@inlined
-def _is_sliding(place: Place, index: int, space: Space) -> Condition:
-    state = space.states[index]
-    speed = abs(read(state.vx, place, state.spread)) + abs(read(state.vy, place, state.spread))
-    return (speed > 0.0) & (DOOR <= space.parts[index].kind <= BUTTON)
-
-
-@exact
-def _stop_jammed_doors(place: Place, count: int, space: Space) -> None:
-    """A door stops where no impulses can make way for it, and so does what it has pinned."""
-    keep_small()
-    contacts, points = contacts_in(space.contacts, place), points_in(space.points, place)
-    motions = motions_in(space.motions, place)
-    for pressing in range(count):
-        pair = space.pairs[contacts[pressing].pair]
-        door = pair.other
-        presses = _is_sliding(place, door, space) & (contacts[pressing].touching > 0.0)
-        for index in range(count if bits_of(presses) else 0):
-            contact = contacts[index]
-            first, second = _velocity(motions[contact.first]), _velocity(motions[contact.second])
-            for point in range(2 * index, 2 * index + contact.points):
-                speed = _parting(first, second, contact, points[point])
-                jams = (
-                    presses
-                    & (points[point].depth >= 0.0)
-                    & (speed < -0.5 * space.parts[door].speed)
-                )
-                if not bits_of(jams):
-                    continue
-                write(space.states[door].vx, place, 0.0, jams)
-                write(space.states[door].vy, place, 0.0, jams)
-                for each in range(2 * count):
-                    points[each].impulse = where(jams, 0.0, points[each].impulse)
-                for body in (contact.first, contact.second, np.int64(pair.body)):
-                    vx, vy, spin = _velocity(motions[body])
-                    at_rest = (where(jams, 0.0, vx), where(jams, 0.0, vy), where(jams, 0.0, spin))
-                    _keep(at_rest, motions[body])
 
 
 @inlined
@@ -294,8 +251,6 @@ def solve(place: Place, blocks: Blocks, count: int, ease_time: float, space: Spa
             _relax(blocks, contacts[index], points[2 * index], motions)
         for index in range(count if sweep < easing_sweeps or sweep == last > 0 else 0):
             _ease(contacts[index], points[2 * index], motions)
-    if last and space.rules.moving > space.rules.bodies:
-        _stop_jammed_doors(place, count, space)
     for index in range(count):
         for body in (contacts[index].first, contacts[index].second):
             if motions[body].loaded and motions[body].is_body:

@@ -2,6 +2,7 @@
 
 from propter.physics.kernel.contacts import find_contact
 from propter.physics.kernel.events import begin, has_left
+from propter.physics.kernel.jams import stop_if_jammed
 from propter.physics.kernel.jit import inlined, merged
 from propter.physics.kernel.places import first_lane, read, write
 from propter.physics.kernel.records import (
@@ -145,3 +146,7 @@ def resolve(place: Place, blocks: Blocks, start: int, stop: int, space: Space) -
         )
     for index in range(count):
         _remember(place, space.memories[contacts[index].pair], contacts[index], points[2 * index])
+    for index in range(count if space.rules.moving > space.rules.bodies else 0):
+        other = space.pairs[contacts[index].pair].other
+        if other >= space.rules.bodies and space.states[other].top_speed > 0.0:
+            stop_if_jammed(place, index, count, space)
