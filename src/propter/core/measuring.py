@@ -29,9 +29,10 @@ MOST_NOISE = 15
 MOST_SAMPLES = 10**9
 DECISIVE = 0.5  # an aspect holds if it does more often than not
 BLOCK = 8192
-_EFFORT_OF_AN_ANSWER = 1e6  # microseconds
+_EFFORT_OF_AN_ANSWER = 6e5  # microseconds
 _EFFORT_OF_A_JOB = 20_000
-_LEAST_SAMPLES = 96
+_GREAT_EFFORT = 100
+_LEAST_SAMPLES = 64
 
 
 @dataclass(frozen=True)
@@ -180,13 +181,14 @@ def _plan(job: tuple[World, Settings, Sequence[str] | None]) -> _Plan:
         return _Plan(world, settings, world.describe_outcome().happened, None, known, [])
 
     baseline = Baseline.of(world, settings.names)
-    sampler = Sampler(baseline, range(HOW_SAMPLES), settings.seed, noise=0.0)
+    nudges = HOW_SAMPLES // 3 if world.effort > _GREAT_EFFORT else HOW_SAMPLES
+    sampler = Sampler(baseline, range(nudges), settings.seed, noise=0.0)
     for candidate, aspect in unknown:
         if aspect in OBSERVED:
             known[candidate][aspect] = Finding(aspect, float(OBSERVED[aspect](baseline, candidate)))
         elif aspect in NUDGED:
             hits = int(np.count_nonzero(NUDGED[aspect](sampler, candidate)))
-            known[candidate][aspect] = Finding.sampled(aspect, hits / HOW_SAMPLES, HOW_SAMPLES)
+            known[candidate][aspect] = Finding.sampled(aspect, hits / nudges, nudges)
     noisy = [(candidate, aspect) for candidate, aspect in unknown if aspect in NOISY]
     return _Plan(world, settings, baseline.outcome, baseline, known, noisy)
 

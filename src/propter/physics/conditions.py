@@ -99,6 +99,8 @@ class Condition:
         self._check(self.formula)
         top = self.formula
         self.is_numeric = not (isinstance(top, Operation) and top.name in _YES_OR_NO)
+        is_event = isinstance(top, Operation) and top.name in _EVENTS
+        self.lone_event = next(iter(self.watches)) if is_event else None
         if not (self.watches or self.needs_ending):
             raise InputError(f"it says nothing of any body. Write one such as `{EXITS}`.")
 
@@ -151,8 +153,6 @@ class Condition:
 
     def value(self, seen: Observed) -> Values:
         """By sample. A body that is not there has no place, and nothing happens to it."""
-        if isinstance(self.formula, Operation) and self.formula.name in _EVENTS:
-            return np.asarray(seen.moment(next(iter(self.watches))) < math.inf)
         with np.errstate(all="ignore"):
             return np.asarray(self._value(self.formula, seen), float if self.is_numeric else bool)
 

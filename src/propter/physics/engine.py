@@ -115,6 +115,10 @@ class Samples:
             self.endings[chosen] = other.endings[chosen]
 
     def value(self, condition: Condition) -> Values:
+        if condition.lone_event:  # the usual case, and a hot one
+            return np.asarray(
+                self.moments[:, self.layout.watches.index(condition.lone_event)] != NEVER
+            )
         return condition.value(Observed(self.moment, self.ending))
 
 
@@ -173,6 +177,7 @@ def roll_out(
     variation: Variation,
     samples: range,
     *,
+    length: Length | None = None,
     with_endings: bool = False,
     expected: Run | None = None,
     tolerance: int = NEVER,
@@ -180,7 +185,7 @@ def roll_out(
     """A sample stops once its outcome is settled.
 
     It also stops once one of its collisions or presses is more than `tolerance` steps from its
-    like in the `expected` run.
+    like in the `expected` run. Where all samples are alike, they have the scene's full length.
     """
     with_endings = with_endings or not layout.rules["ends_with_events"][0]
     results = _results(layout, len(samples) if variation.is_random else 1, with_endings)
@@ -192,7 +197,7 @@ def roll_out(
         layout,
         variation,
         results,
-        None,
+        length if variation.is_random else None,
         first_sample=samples.start,
         stop_early=True,
         speed_limit=math.inf if is_all_needed else _speed_limit(layout, variation),

@@ -5,8 +5,7 @@ import struct
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from propter.physics.arenas import furnish, preset
 from propter.physics.conditions import Condition, Watch, watch_of
 from propter.physics.kernel import records
 from propter.physics.kernel.records import NEVER, Records
+from propter.physics.pairs import STRIDE, Traits, pairs_of, scattered, traits_of
 from propter.physics.parts import (
     Ball,
     Body,
@@ -38,7 +38,6 @@ FACING = {"left": (-1.0, 0.0), "right": (1.0, 0.0), "up": (0.0, 1.0), "down": (0
 _OVERLAP_LEFT_AFTER_A_SECOND = 0.0017970074436457143
 _SLOP = float(np.float32(0.1))
 
-_STRIDE = 0.75  # of the smaller body's radius, in a step. No published scene comes near it
 _KINDS = {
     Ball: records.BALL,
     Box: records.BOX,
@@ -86,19 +85,6 @@ class Layout:
         return self.names[: self.rules["moving"][0]]
 
 
-class _Traits(NamedTuple):
-    """What a part's pairs depend on. Many scenes have the same, and share their pairs."""
-
-    kind: int
-    is_disc: bool
-    is_polygon: bool
-    radius: float
-    inner: float
-    elasticity: float
-    friction: float
-    is_obstacle: bool
-
-
 def has_lasting_contacts(scene: Scene) -> bool:
     is_rough = any(part.friction for part in scene.solids.values())
     return bool(any(scene.gravity) or is_rough or scene.polygons or scene.obstacles)
@@ -123,11 +109,11 @@ def lay_out(scene: Scene) -> Layout:
     fields = [_part_fields(name, part, shapes[name], scene, names) for name, part in parts.items()]
     corners = _corners(shapes.values() if scene.polygons or scene.obstacles else (), fields)
     for record in fields:
-        record["turns"] = record["kind"] == records.BOX or (
-            in_blocks and record["kind"] == records.BALL
+        record["turns"] = record["kind"] in (
+            (records.BALL, records.BOX) if in_blocks else (records.BOX,)
         )
     traits = [
-        _traits(part, shapes[name], own)
+        traits_of(part, shapes[name], own)
         for (name, part), own in zip(parts.items(), fields, strict=True)
     ]
     watched = []
@@ -135,57 +121,56 @@ def lay_out(scene: Scene) -> Layout:
         watched.append((names.index(body), len(fields) if other is None else names.index(other)))
         if other is None and scene.exit:
             fields.append(_exit_fields(scene.exit, shapes[body].inner))
-            traits.append(_Traits(records.EXIT, False, False, 0, math.inf, 0, 0, False))
+            traits.append(Traits(records.EXIT, False, False, 0, math.inf, 0, 0, False))
     array = np.array([tuple((_BLANK_PART | record).values()) for record in fields], records.PART)
-    pairs = _pairs(tuple(traits), tuple(_sensed(scene, names)), tuple(watched))
+    pairs = pairs_of(tuple(traits), tuple(_sensed(scene, names)), tuple(watched))
     if in_blocks:
-        pairs = _scattered(pairs, array["key"])
+        pairs = scattered(pairs, array["key"])
 
+    needs_ending = any(each.needs_ending for each in conditions.values())
+    rules = _rules(scene, names, len(deciding), needs_ending, min(each.inner for each in traits))
+    launches = {n: (body.delay, *body.velocity) for n, body in scene.bodies.items() if body.delay}
+    for name, door in scene.doors.items():
+        if door.slides and door.slides.happened:
+            launches[name] = (door.slides.at, 0.0, 0.0)
+    tracked = [names.index(name) for own in conditions.values() for name in own.bodies]
+    roles = _usual_roles(len(array), tracked, [names.index(name) for name in launches if in_blocks])
+    arrays = (array, corners, pairs, rules, roles)
+    return Layout(scene, names, conditions, watches, usual_steps, in_blocks, launches, *arrays)
+
+
+def _rules(
+    scene: Scene, names: tuple[str, ...], deciding: int, needs_ending: bool, least_radius: float
+) -> Records:
     dt = 1 / scene.rate
     bodies = len(scene.bodies)
-    rules = records.single(
+    opening = scene.exit
+    return records.single(
         records.RULES,
         bodies=bodies,
         moving=bodies + len(scene.doors) + len(scene.buttons),
         target=names.index(scene.targets[0]),
         exit=len(names),
-        deciding=len(deciding),
-        ends_with_events=not any(each.needs_ending for each in conditions.values()),
+        deciding=deciding,
+        ends_with_events=not needs_ending,
         dt=dt,
         bias_rate=(1 - _OVERLAP_LEFT_AFTER_A_SECOND**dt) / dt,
         slop=max(_SLOP, 2 * scene.skin),  # so that bodies placed touching stay where they are
         gravity_x=scene.gravity[0],
         gravity_y=scene.gravity[1],
-        least_stride=_STRIDE * min(each.inner for each in traits),
-        exit_half_width=scene.exit.width / 2
-        if scene.exit and not scene.exit.anywhere
-        else math.inf,
+        least_stride=STRIDE * least_radius,
+        exit_half_width=opening.width / 2 if opening and not opening.anywhere else math.inf,
         **_stage(scene),
     )
-    launches = {n: (body.delay, *body.velocity) for n, body in scene.bodies.items() if body.delay}
-    for name, door in scene.doors.items():
-        if door.slides and door.slides.happened:
-            launches[name] = (door.slides.at, 0.0, 0.0)
-    roles = np.zeros(len(array), records.ROLE)
-    roles["noisy_after"], roles["first_launch"], roles["last_launch"] = NEVER, NEVER, -1
-    roles["tracked"][[names.index(name) for own in conditions.values() for name in own.bodies]] = (
-        True
-    )
-    roles["asleep"][[names.index(name) for name in launches if in_blocks]] = True
-    return Layout(
-        scene,
-        names,
-        conditions,
-        watches,
-        usual_steps,
-        in_blocks,
-        launches,
-        array,
-        corners,
-        pairs,
-        rules,
-        roles,
-    )
+
+
+def _usual_roles(count: int, tracked: list[int], held: list[int]) -> Records:
+    roles = np.zeros(count, records.ROLE)
+    roles["noisy_after"] = roles["first_launch"] = NEVER
+    roles["last_launch"] = -1
+    roles["tracked"][tracked] = True
+    roles["asleep"][held] = True
+    return roles
 
 
 def _part_fields(
@@ -296,17 +281,6 @@ def _stage(scene: Scene) -> Fields:
     return dict(zip(("left", "bottom", "right", "top"), stage, strict=True))
 
 
-def _traits(part: Part, shape: Shape, fields: Fields) -> _Traits:
-    is_disc = bool(shape.radius)
-    material = (part.elasticity, part.friction) if isinstance(part, Solid) else (0.0, 0.0)
-    is_polygon = not (is_disc or shape.is_rectangle)
-    inner = shape.inner if isinstance(part, Body) else math.inf
-    kind = int(fields["kind"])
-    return _Traits(
-        kind, is_disc, is_polygon, fields["radius"], inner, *material, isinstance(part, Obstacle)
-    )
-
-
 def _sensed(scene: Scene, names: tuple[str, ...]) -> Iterator[tuple[int, int]]:
     """Each body, and each part that is not solid but does something to it."""
     for name, teleport in scene.teleports.items():
@@ -315,50 +289,3 @@ def _sensed(scene: Scene, names: tuple[str, ...]) -> Iterator[tuple[int, int]]:
     for name, zone in scene.zones.items():
         if zone.effect != "none":
             yield from ((body, names.index(name)) for body in range(len(scene.bodies)))
-
-
-@lru_cache(maxsize=64)
-def _pairs(
-    traits: tuple[_Traits, ...],
-    sensed: tuple[tuple[int, int], ...],
-    watched: tuple[tuple[int, int], ...],
-) -> Records:
-    solid = [index for index, own in enumerate(traits) if own.kind <= records.WALL]
-    bodies = [index for index in solid if traits[index].kind <= records.BOX]
-    touching = [(body, other) for body in bodies for other in solid[body + 1 :]]
-    # Ten sweeps may not converge, so order matters: Chipmunk meets fixed parts first.
-    touching.sort(key=lambda pair: -traits[pair[1]].kind)
-    columns = {pair: column for column, pair in enumerate(watched)}
-    rows = []
-    for body, other in dict.fromkeys([*touching, *sensed, *watched]):
-        a, b = traits[body], traits[other]
-        first, second = (other, body) if b.is_disc and not a.is_disc else (body, other)
-        shapes, reach = _shapes(a, b), a.radius + b.radius
-        if b.kind >= records.ZONE:  # only the centre counts
-            shapes, reach = records.DISC_RECTANGLE, 0.0
-        whole = (first, second, body, other, shapes, columns.get((body, other), -1), b.is_obstacle)
-        stride = _STRIDE * min(a.inner, b.inner)
-        rows.append((*whole, reach, stride, a.elasticity * b.elasticity, a.friction * b.friction))
-    return np.array(rows, records.PAIR)
-
-
-def _shapes(one: _Traits, other: _Traits) -> int:
-    discs = one.is_disc + other.is_disc
-    if one.is_polygon or other.is_polygon:
-        return records.DISC_POLYGON if discs else records.POLYGON_POLYGON
-    return (records.RECTANGLE_RECTANGLE, records.DISC_RECTANGLE, records.DISC_DISC)[discs]
-
-
-def _scattered(pairs: Records, keys: Records) -> Records:
-    """In an order that depends only on where parts start, with the lesser key first in a pair.
-
-    Contacts that follow one another then seldom share a body, so the processor overlaps them.
-    """
-    pairs = pairs.copy()
-    first, second = keys[pairs["first"]], keys[pairs["second"]]
-    is_even = np.isin(
-        pairs["shapes"], (records.DISC_DISC, records.RECTANGLE_RECTANGLE, records.POLYGON_POLYGON)
-    )
-    swaps = is_even & (first > second)
-    pairs["first"][swaps], pairs["second"][swaps] = pairs["second"][swaps], pairs["first"][swaps]
-    return pairs[np.argsort((first + second) * 0x9E3779B % 2**32, kind="stable")]

@@ -18,6 +18,7 @@ from propter.physics.uncertainty import Uncertainty, typical
 
 _MOST_RUNS_KEPT = 4096
 _MOST_SAMPLES_KEPT = 2**16
+_PATIENCE_SECONDS = 100
 _MOST_REDRAWS = 50
 
 Kept = TypeVar("Kept")
@@ -47,6 +48,13 @@ class SceneRuns:
                 store.clear()
             found = store[key] = make()
         return found
+
+    @cached_property
+    def _sampled_length(self) -> Length:
+        """Under noise a few bodies all but stop, and would keep their whole batch waiting."""
+        least, most = Length.of(self.layout)
+        patience = max(_PATIENCE_SECONDS * self.scene.rate, 2 * self.actual.steps)
+        return Length(least, max(least, min(most, patience)))
 
     @cached_property
     def ideal_shots(self) -> dict[str, Records]:
@@ -121,6 +129,7 @@ class SceneRuns:
             self.layout,
             self.variation(removed, perturbed, draws),
             draws.samples,
+            length=self._sampled_length,
             with_endings=draws.need == "detail",
             expected=self.actual if is_matched else None,
             tolerance=draws.tolerance if is_matched else NEVER,

@@ -48,7 +48,9 @@ class Story:
 
     @property
     def happened(self) -> bool:
-        return bool(self._holds(np.asarray(self.value)))
+        return bool(
+            self._holds(np.asarray(self.value)) if self.condition.is_numeric else self.value
+        )
 
     @cached_property
     def outcome_step(self) -> int | None:

@@ -67,6 +67,7 @@ class SceneWorld(World):
         self.priors = {name: solids[name].prior for name in self.candidates}
         self.usual_noise = runs.usual_noise
         self._settled: dict[frozenset[str], tuple[bool, list[str]]] = {}
+        self._unfinished: set[frozenset[str]] = set()
 
     def _named(self) -> Iterator[str]:
         """Besides bodies: obstacles, what has a label, and a door that stopped the target."""
@@ -90,7 +91,7 @@ class SceneWorld(World):
 
     @cached_property
     def effort(self) -> float:  # type: ignore[override]
-        steps = max(self.runs.actual.steps, _LEAST_STEPS_TO_SETTLE)
+        steps = max(self.actual.outcome_step or self.runs.actual.steps, _LEAST_STEPS_TO_SETTLE)
         piled = len(self.runs.pile.resting)
         return steps * (_PAIR_EFFORT * len(self.layout.pairs) + _PILE_EFFORT * piled)
 
@@ -130,6 +131,8 @@ class SceneWorld(World):
                 name for name in self.candidates if name in met and name not in self.removed
             ]
             self._settled[self.removed] = story.happened, involved
+            if story.run.is_unfinished and story.outcome_step is None:
+                self._unfinished.add(self.removed)
         return self._settled[self.removed]
 
     def leaves_trace(self, name: str) -> bool:
@@ -149,16 +152,13 @@ class SceneWorld(World):
         return gist(self._story(without)) != gist(self.actual)
 
     def is_cut_short(self) -> bool:
-        run = self.runs.until_settled(self.removed)
-        if not run.is_unfinished:
-            return False
-        story = Story.of(run, self.target, self.actual)
-        if story.outcome_step is not None:
+        happened, _ = self.settle()
+        if self.removed not in self._unfinished:
             return False
         if not self.scene.steps:
             return True
         longer = Story.of(self.runs.whole(self.removed, is_open=True), self.target, self.actual)
-        return longer.happened != story.happened
+        return longer.happened != happened
 
     def describe_candidate(self, name: str) -> Candidate:
         candidate = thing(self.layout.scene, name)

@@ -18,7 +18,7 @@ STRUCTURES = {
     "preemption": "whether<0.1, how>0.9, sufficient>0.9, D.how<0.1, D.sufficient<0.1",
     "overdetermination": "whether<0.1, how>0.9, sufficient>0.9, D.how>0.9, D.sufficient>0.9",
     "prevention": "not happened, whether>0.9, how>0.9",
-    "support": "not happened, whether>0.9, how>0.9",
+    "support": "not happened, whether>0.6, how>0.9",
 }
 _OF_ANOTHER = re.compile(r"(?<![\w`])([^\W\d]\w*\.[^\W\d]\w*)")
 _OUTSIDE_BRACKETS = re.compile(r"[,;](?![^()]*\))")

@@ -20,7 +20,9 @@ _MOST_POSSESSIVE_WORDS = 4
 
 
 def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """A name such as `b12` or `top_left` keeps its letters."""
+    is_name = any(each.isdigit() or each == "_" for each in text.partition(" ")[0])
+    return text if is_name else text[:1].upper() + text[1:]
 
 
 def opening(label: str) -> str:

@@ -96,9 +96,8 @@ def thing_name(thing: Candidate) -> str:
 
 def of_things(things: Sequence[Candidate]) -> Mention:
     names = listed([thing_name(thing) for thing in things])
-    first = names.partition(" ")[0].removesuffix(",")
-    is_identifier = not things[0].label and (len(first) < 2 or not first.isalpha())
-    return Mention(names if is_identifier else capitalised(names), names, names, names)
+    is_letter = len(thing_name(things[0])) == 1
+    return Mention(names if is_letter else capitalised(names), names, names, names)
 
 
 def _of_statement(text: str) -> Mention:

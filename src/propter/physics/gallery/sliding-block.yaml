@@ -1,4 +1,4 @@
-description: A knocks B through the exit. A block that might have slid away stays in B's first path.
+description: A knocks B off its course. A block that might have slid away stays on it.
 target: B
 noise: {heading: 0.6, timing: 100}
 balls:

@@ -22,6 +22,7 @@ from propter.physics.kernel.lanes import (
 from propter.physics.kernel.proximity import measure, measure_blocks
 from propter.physics.kernel.records import BOX, BUTTON, LANES, SHARED, Record, Records, Space
 from propter.physics.kernel.rest import fall
+from propter.physics.kernel.scratch import motions_in
 from propter.physics.kernel.sweeps import hold_back
 from propter.physics.kernel.touches import resolve
 from propter.physics.kernel.vectors import WIDTH, Block, Blocks
@@ -38,9 +39,15 @@ def _start(blocks: Blocks, space: Space) -> None:
         start_part(index, space)
     for index in range(len(space.parts)):
         nudge(index, space)
-    if blocks is not None:
-        for index in range(space.rules.bodies):
-            spread(index, space)
+    for index in range(
+        len(space.parts)
+    ):  # the other form of the kernel may have left anything here
+        if blocks is None:
+            motions_in(space.motions, 0)[index].loaded = 0
+        else:
+            motions_in(space.motions, blocks)[index].loaded = 0
+    for index in range(0 if blocks is None else space.rules.bodies):
+        spread(index, space)
     for index in range(len(space.pairs)):
         pair = space.pairs[index]
         absent = space.roles[pair.first].absent or space.roles[pair.second].absent

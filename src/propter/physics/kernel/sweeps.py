@@ -16,6 +16,7 @@ from propter.physics.kernel.proximity import apart_squared, outlines, sizes_of
 from propter.physics.kernel.records import BOX, CAUGHT, DISC_POLYGON, SHARED, Record, Space
 from propter.physics.kernel.vectors import WIDTH, Block, Blocks, bits_of, lowest_bit
 
+_LEAST_ADVANCE = 1e-4  # of a step, which bounds the work at any speed
 _DEPTH = 0.25  # px: how far into each other two parts may be when they are stopped
 
 
@@ -64,7 +65,7 @@ def _overshoot(blocks: Blocks, pair: Record, lane: int, space: Space) -> float:
         if gap <= 0.0:  # what touched from the start is the solver's to keep apart
             return float(ago) if were_apart else 0.0
         were_apart = True
-        ago -= (gap + _DEPTH) / stride
+        ago -= max((gap + _DEPTH) / stride, _LEAST_ADVANCE)
     return 0.0
 
 
