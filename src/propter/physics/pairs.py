@@ -60,7 +60,10 @@ def pairs_of(
             shapes, reach = records.DISC_RECTANGLE, 0.0
         whole = (first, second, body, other, shapes, columns.get((body, other), -1), b.is_obstacle)
         stride = STRIDE * min(a.inner, b.inner)
-        rows.append((*whole, reach, stride, a.elasticity * b.elasticity, a.friction * b.friction))
+        friction = a.friction * b.friction
+        has_two_points = shapes >= records.RECTANGLE_RECTANGLE
+        load = 2 if has_two_points or (friction and records.BOX in (a.kind, b.kind)) else 1
+        rows.append((*whole, reach, stride, a.elasticity * b.elasticity, friction, load))
     return np.array(rows, records.PAIR)
 
 

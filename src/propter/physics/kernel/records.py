@@ -47,10 +47,11 @@ CORNER = _record(real="x y dx dy nx ny")
 # `first` and `second` are in the order of their `shapes`, and `body` and `other` in that of events.
 # `reach` is the distance between the two cores (centre or polygon) at which they touch. Closing by
 # more than `stride` in a step, they might pass through each other. `watch` is a column of moments.
+# `load` is 1 if one sweep of the solver settles their contact exactly, and otherwise 2.
 PAIR = _record(
     index="first second body other",
     whole="shapes watch rebounds",
-    real="reach stride elasticity friction",
+    real="reach stride elasticity friction load",
 )
 
 # The first watches are those `deciding` the outcome.

@@ -8,7 +8,6 @@ from propter.physics.kernel.places import add, read
 from propter.physics.kernel.records import (
     BALL,
     BOX,
-    RECTANGLE_RECTANGLE,
     Record,
     Records,
     Space,
@@ -236,9 +235,7 @@ def solve(place: Place, blocks: Blocks, count: int, ease_time: float, space: Spa
     load = contacts.touching * 0.0  # over 1 where one sweep does not solve a lane exactly
     for index in range(count):
         overlapping |= _prepare(place, contacts[index], points[2 * index], motions, space)
-        load += contacts[index].touching * (
-            1 + (space.pairs[contacts[index].pair].shapes >= RECTANGLE_RECTANGLE)
-        )
+        load += contacts[index].touching * space.pairs[contacts[index].pair].load
     is_coupled = load > 1.0
     easing_sweeps = space.request.easing_sweeps if overlapping else 0
     last = space.request.sweeps if bits_of(is_coupled) else 0
