@@ -22,6 +22,7 @@ from propter.physics.runs import SceneRuns
 
 SAMPLES = 1000
 PEER_SAMPLES = 8
+ITERATIONS = 15  # the study's own, which pymunk needs to get 94% of its labels
 REST_SPEED, REST_SECONDS = 10, 0.15
 
 
@@ -48,6 +49,7 @@ def pymunk_tower(rng, keys, above, with_collision_noise):
     }
     world = RigidOracle(keys | {"boxes": shifted}, damping=1 - 1 / 60, slop=1)
     space, bodies = world.space, list(world.bodies.values())
+    space.iterations = ITERATIONS
     space.idle_speed_threshold, space.sleep_time_threshold = REST_SPEED, REST_SECONDS
     if with_collision_noise:
         space.on_collision(begin=deflect)

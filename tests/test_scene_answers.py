@@ -142,12 +142,12 @@ RACE = {
         ("enters(target, line)", True),
         ("before(enters(B, line), enters(D, line))", True),
         ("before(enters(D, line), enters(B, line))", False),
-        ("before(enters(D, line), exits(D))", True),
+        ("before(enters(D, line), exits(B))", True),
         ("touches(bottom_left_wall, B) and not touches(B, D)", True),
-        ("ends_in(D, line)", False),
+        ("ends_in(B, line)", False),
         ("time(enters(D, line)) - time(enters(B, line))", 2),
-        ("time(exits(D))", math.inf),
-        ("x(D) + speed(D)", 300),
+        ("time(exits(B))", math.inf),
+        ("x(D) + speed(B)", 400),
     ],
 )
 def test_outcomes_are_formulas(when, value):
@@ -162,7 +162,8 @@ def test_outcomes_are_formulas(when, value):
         ({"when": "enters(B, lane)"}, "Did you mean 'line'"),
         ({"when": "B"}, "stands alone"),
         ({"when": "time(x(B))"}, "takes events"),
-        ({"when": "1 < 2"}, "nothing of any body"),
+        ({"when": "enters(D, line)"}, "nothing is said of the target"),
+        ({"within": 3}, "true or false"),
         ({"candidates": ["Q"]}, "no solid part 'Q'"),
         (
             {
@@ -214,6 +215,45 @@ def test_a_door_that_stayed_put_might_have_moved():
     assert chances[0] < 0.02 < 0.15 < chances[1] < 0.5
 
 
+def test_a_door_that_slid_away_is_contrasted_with_its_staying():
+    shutter = {
+        "position": [200, 300],
+        "size": [20, 150],
+        "speed": 300,
+        "slides": {"to": [200, 500]},
+    }
+    ball = {"position": [700, 300], "velocity": [-200, 0]}
+    keys = {
+        "target": "B",
+        "balls": {"B": ball},
+        "doors": {"shutter": shutter | {"label": "the shutter"}},
+    }
+    (cause,) = propter.explain(keys)[0].causes
+    assert cause.sentence == "The shutter enabled B to go through the exit."
+    assert cause.reasons[0].startswith("Had the shutter not moved, ")
+
+
+def test_a_time_is_explained_in_seconds_and_one_that_never_came_is_a_miss():
+    keys = keys_of(CASES / "slow-counterfactual.yaml") | {"when": "time(exits(target))"}
+    assert propter.explain(keys)[0].sentence == "A caused B to go through the exit when it did."
+    shelf = {"shelf": {"position": [350, 400], "size": [200, 20]}}
+    (stuck,) = propter.explain(keys_of("plinko") | {"obstacles": shelf})
+    assert stuck.sentence == "The shelf prevented the ball from landing."
+
+
+def test_under_gravity_a_box_falls_as_a_ball_does_and_noise_sets_nothing_rolling():
+    keys = {"arena": "empty", "gravity": [0, -1000], "target": "B", "when": "x(B)"}
+    keys |= {
+        "balls": {"B": {"position": [0, 300], "elasticity": 0.5}},
+        "boxes": {"C": {"position": [200, 305]}},
+    }
+    keys["walls"] = {"floor": {"position": [0, 0], "size": [2000, 20]}}
+    first, second = propter.simulate(keys)[0].events[:2]
+    assert first.step == second.step
+    assert np.abs(propter.predict(keys)[0].values).max() < 15
+    assert propter.predict(keys, without="floor")[0].unfinished == 1
+
+
 def test_a_worse_shot_is_less_to_blame():
     def whether(aim):
         keys = keys_of("omission")
@@ -245,6 +285,9 @@ def test_fit_takes_ratings_of_a_target_or_of_them_all():
     ratings = [{"scene": "tower", "target": target, "rating": rating} for target, rating in rows]
     fitted = propter.fit(keys, ratings, predictor="whether", noise=1)
     assert (fitted.parameters["whether"], fitted.rmse) == pytest.approx((100, 0), abs=1e-6)
+    with pytest.raises(propter.InputError, match="no target in scene tower named 'red'"):
+        propter.fit(keys | {"target": "white"}, ratings, predictor="whether", noise=1)
+    assert propter.check(keys, "black", scene="tower/white").is_cause
 
 
 def test_designed_towers_stand_and_meet_their_wish(tmp_path):

@@ -83,7 +83,10 @@ def load_causal(
     """One model. For any other world, the model that its removals define."""
     loaded = _load(source, scene, effect, evidence)
     if len(loaded) > 1 and len({getattr(each, "family", each) for each in loaded}) == 1:
-        raise InputError(f"Scene {loaded[0].name} has {len(loaded)} targets. Keep one for this.")
+        raise InputError(
+            f"Scene {loaded[0].name} has {len(loaded)} targets. "
+            f"Pick one, as in `scene={loaded[0].title}`."
+        )
     found = only_one(loaded)
     model: CausalModel | None = (
         removal_model(found, alternatives.MOST_RUNS) if isinstance(found, World) else found

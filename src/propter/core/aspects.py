@@ -121,7 +121,10 @@ def hypothetical(sampler: Sampler, candidate: str) -> Values:
 def prediction(sampler: Sampler, candidate: str) -> Values:
     """The outcome, or its number, to one who has seen only the start, whatever the candidate."""
     runs = sampler.run(hypothetical=True)
-    return runs.outcome if runs.value is None else runs.value
+    if runs.value is None:
+        return runs.outcome
+    is_known = np.isfinite(runs.value)
+    return np.where(is_known, runs.value, runs.value[is_known].mean() if is_known.any() else np.nan)
 
 
 def how(sampler: Sampler, candidate: str) -> Values:

@@ -35,6 +35,8 @@ class Candidate:
         The user's words, as given: for it, for its being false, and for who did it.
     is_fixed
         A thing that is no free body, such as a door.
+    has_slid
+        A thing that moved by itself, and is contrasted with its staying put.
     omitted
         A thing that lay still, and is contrasted with its hitting the target, or trying to.
     """
@@ -52,6 +54,7 @@ class Candidate:
     negation: str | None = None
     agent: str | None = None
     is_fixed: bool = False
+    has_slid: bool = False
     omitted: Literal["hit", "attempt"] | None = None
 
     @property

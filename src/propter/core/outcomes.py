@@ -1,6 +1,7 @@
 """An outcome: what is to be explained, and the user's words for it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from propter._io.documents.schema import Name, Schema
 from propter.core.candidates import Candidate
@@ -36,6 +37,14 @@ class Change(Schema):
     alternates: bool | None = None
 
 
+class SceneEvent(NamedTuple):
+    """A kind of event, the other things in it and, for a number, what that measures."""
+
+    kind: str
+    others: tuple[Candidate, ...]
+    measure: str | None
+
+
 @dataclass(frozen=True, slots=True)
 class Outcome:
     """`about` is the target or the effect's variable. A miss has not `happened`.
@@ -43,7 +52,7 @@ class Outcome:
     `wording` is a whole clause, a verb and its patient, or what `about` does after "to". With
     none, the variable's own label words it. `is_formula` marks a condition that names no variable.
     `is_at_rest` marks a target that only stood where it was. `kept` is where a preventer keeps it.
-    `event` stands in for a wording: a kind of event in a scene, and the other things in it.
+    `event` is what a scene's formula is about, which stands in for a wording.
     """
 
     about: Candidate
@@ -52,4 +61,4 @@ class Outcome:
     is_formula: bool = False
     is_at_rest: bool = False
     kept: str | None = None
-    event: tuple[str, tuple[Candidate, ...]] | None = None
+    event: SceneEvent | None = None

@@ -1,5 +1,6 @@
 """`predict`: how a scene's outcome is distributed under noise."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby, islice
@@ -11,7 +12,7 @@ from propter._io.results import ResultList, Row, format_rows
 from propter._support import defaults
 from propter._support.arguments import checked
 from propter._support.arrays import Array
-from propter._support.errors import require_between
+from propter._support.errors import InputError, require_between
 from propter._support.workers import Workers, run_jobs
 from propter.core.aspects import stream_seed
 from propter.core.measuring import BLOCK, MOST_NOISE
@@ -40,23 +41,21 @@ class Prediction:
 
     @property
     def mean(self) -> float:
-        """The outcome's probability, or a number's mean."""
-        return float(self.values.mean())
+        """The outcome's probability, or a number's mean over the samples that have one."""
+        finite = self.values[np.isfinite(self.values)]
+        return float(finite.mean()) if len(finite) else math.nan
 
     def row(self) -> Row:
         row: Row = {"scene": self.scene, "target": self.target, "without": " ".join(self.without)}
-        with np.errstate(invalid="ignore"):  # a time that never came is infinite
-            error = float(self.values.std() / np.sqrt(len(self.values)))
-            if self.values.dtype == bool:
-                row |= {
-                    "probability": self.mean,
-                    "se": error,
-                    "expected_count": self.expected_count,
-                }
-            else:
-                row |= {"mean": self.mean, "se": error, "sd": float(self.values.std())}
-                marks = np.quantile(self.values, list(_QUANTILES.values()), method="inverted_cdf")
-                row |= zip(_QUANTILES, marks.tolist(), strict=True)
+        finite = self.values[np.isfinite(self.values)]
+        known = finite if len(finite) else np.array([math.nan])
+        error = float(known.std() / math.sqrt(len(known)))
+        if self.values.dtype == bool:
+            row |= {"probability": self.mean, "se": error, "expected_count": self.expected_count}
+        else:
+            row |= {"mean": self.mean, "se": error, "sd": float(known.std())}
+            row |= {name: float(np.quantile(known, share)) for name, share in _QUANTILES.items()}
+            row["never"] = 1 - len(finite) / len(self.values)
         return row | {"unfinished": self.unfinished}
 
 
@@ -71,7 +70,11 @@ class Predictions(ResultList[Prediction]):
     def __str__(self) -> str:
         rows = self.rows()
         hidden = {"expected_count"}
-        hidden |= {key for key in ("without", "unfinished") if not any(row[key] for row in rows)}
+        hidden |= {
+            key
+            for key in ("without", "never", "unfinished")
+            if not any(row.get(key) for row in rows)
+        }
         lines = [format_rows([{k: v for k, v in row.items() if k not in hidden} for row in rows])]
         for scene, members in groupby(self, key=lambda each: each.scene):
             first, *others = members
@@ -89,8 +92,7 @@ def _sample(job: tuple[SceneRuns, frozenset[str], Draws]) -> dict[str, tuple[Any
     found = {}
     for target, condition in runs.layout.conditions.items():
         values = samples.value(condition)
-        is_open = np.ones(len(values), bool) if condition.needs_ending else samples.lacks(condition)
-        found[target] = values, int(np.count_nonzero(is_open & (samples.summary["unfinished"] > 0)))
+        found[target] = values, int(np.count_nonzero(samples.is_open(condition)))
     return found
 
 
@@ -136,6 +138,10 @@ def predict(
     require_between("`noise=`", noise or 0, 0, MOST_NOISE)
     loaded = load_scenes(scenes, scene)
     removals = removable(loaded, without)
+    if all(set(each.targets) <= set(own) for each, own in zip(loaded, removals, strict=True)):
+        raise InputError(
+            "`without=` removes the target, so nothing is left to predict. Name another."
+        )
     blocks = [range(samples)[start : start + BLOCK] for start in range(0, samples, BLOCK)]
 
     def jobs() -> Iterable[tuple[SceneRuns, frozenset[str], Draws]]:

@@ -24,7 +24,7 @@ def _walls(**rectangles: tuple[float, float, float, float]) -> dict[str, Wall]:
     }
 
 
-def _button(y: float, door_y: float, pressed: bool) -> Button:
+def _button(side: str, y: float, door_y: float, pressed: bool) -> Button:
     return Button(
         position=(20, y),
         size=(20, 29.9),
@@ -32,6 +32,7 @@ def _button(y: float, door_y: float, pressed: bool) -> Button:
         door="gate",
         sends_to=(30, door_y),
         pressed=pressed,
+        label=f"the {side} button",
     )
 
 
@@ -102,8 +103,8 @@ def preset(arena: ArenaName) -> dict[str, Any]:
         ),
         "doors": {"gate": door},
         "buttons": {
-            "top": _button(486.675, 486.665, pressed=arena == "door-top"),
-            "bottom": _button(113.326, 113.335, pressed=arena == "door-bottom"),
+            "top": _button("top", 486.675, 486.665, pressed=arena == "door-top"),
+            "bottom": _button("bottom", 113.326, 113.335, pressed=arena == "door-bottom"),
         },
         "exit": Exit(position=(0, 300), width=186.67),
     }

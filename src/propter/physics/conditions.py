@@ -12,7 +12,7 @@ from propter._support import formulas
 from propter._support.errors import InputError, suggest
 from propter._support.formulas import Constant, Formula, Operation, Variable
 from propter.physics.parts import Zone
-from propter.physics.scene import THROUGH_THE_EXIT, Scene
+from propter.physics.scene import Scene
 from propter.physics.shapes import pose
 
 EXITS = "exits(target)"
@@ -26,6 +26,9 @@ _NAMING = {
     **dict.fromkeys(("x", "y", "angle", "speed"), ("body",)),
 }
 _EVENTS = ("exits", "touches", "enters")
+_MEASURES = {"x": "place", "y": "place", "time": "time", "angle": "angle", "speed": "speed"}
+_USUALLY_WITHIN = {"place": 25.0, "time": 0.25, "angle": 15.0}
+_NEVER = Variable("never")
 _TIMING = {"time": 1, "before": 2}
 _FUNCTIONS = {name: formulas.FUNCTIONS[name] for name in ("min", "max", "abs", "pow")}
 _FUNCTIONS |= {name: (len(kinds),) * 2 for name, kinds in _NAMING.items()}
@@ -94,15 +97,19 @@ class Condition:
         self.target = target
         self.formula = _parse(scene.when or EXITS)
         self.watches: dict[Watch, None] = {}
-        self.bodies = {target: None}
+        self.bodies: dict[str, None] = {}
         self.needs_ending = False
         self._check(self.formula)
         top = self.formula
         self.is_numeric = not (isinstance(top, Operation) and top.name in _YES_OR_NO)
         is_event = isinstance(top, Operation) and top.name in _EVENTS
         self.lone_event = next(iter(self.watches)) if is_event else None
-        if not (self.watches or self.needs_ending):
-            raise InputError(f"it says nothing of any body. Write one such as `{EXITS}`.")
+        if target not in self.bodies:
+            raise InputError(
+                f"nothing is said of the target, {target}. Name it, or change `target`."
+            )
+        if scene.within and not self.is_numeric:
+            raise InputError("the outcome is true or false, so `within` has no part. Remove that.")
 
     def names_in(self, call: Operation) -> list[str]:
         written = (
@@ -123,7 +130,7 @@ class Condition:
                 if part.name in _TIMING and not is_event:
                     raise InputError(f"`{part.name}` takes events. Use {', '.join(_EVENTS)}.")
                 self._check(operand)
-        elif isinstance(part, Variable) or isinstance(part.value, str):
+        elif part != _NEVER and (isinstance(part, Variable) or isinstance(part.value, str)):
             name = part.name if isinstance(part, Variable) else part.value
             raise InputError(f"{name!r} stands alone. Say what of it, as in `x({name}) < 400`.")
 
@@ -159,7 +166,8 @@ class Condition:
     def _value(self, part: Formula, seen: Observed) -> Any:
         if isinstance(part, Constant):
             return float(part.value)
-        assert isinstance(part, Operation)
+        if not isinstance(part, Operation):
+            return math.inf
         if part.name in _EVENTS:
             return seen.moment(self._watch(part)) < math.inf
         if part.name in _NAMING:
@@ -181,14 +189,22 @@ class Condition:
             return stance[call.name]
         return is_within(self.scene.zones[others[0]], stance)
 
-    def unworded_event(self) -> tuple[str, list[str]] | None:
-        """Where the scene has a formula but no words for it: its kind, and the other part in it."""
-        if self.scene.outcome != THROUGH_THE_EXIT:
-            return None
-        top = self.formula
-        is_call = isinstance(top, Operation) and top.name in _NAMING and not self.is_numeric
-        names = self.names_in(top) if is_call and isinstance(top, Operation) else []
-        if self.target not in names or not isinstance(top, Operation):
-            return "number" if self.is_numeric else "formula", []
-        names.remove(self.target)
-        return (top.name, names) if names else None
+    @property
+    def within(self) -> float:
+        """How near to a number counts as the same."""
+        return self.scene.within or _USUALLY_WITHIN.get(self._measure(), _USUALLY_WITHIN["place"])
+
+    def _measure(self) -> str:
+        names = (each.name for each in formulas.walk(self.formula) if isinstance(each, Operation))
+        measures = {_MEASURES[name] for name in names if name in _MEASURES}
+        return measures.pop() if len(measures) == 1 else "other"
+
+    def gist(self) -> tuple[str, list[str], str | None]:
+        """For wording: the kind of event, the other part in it, and what a number measures."""
+        measure = self._measure() if self.is_numeric else None
+        call, denial = self.formula, ""
+        if isinstance(call, Operation) and call.name in ("not", "time"):
+            call, denial = call.operands[0], "not " * (call.name == "not")
+        if isinstance(call, Operation) and call.name in (*_EVENTS, "ends_in"):
+            return denial + call.name, [n for n in self.names_in(call) if n != self.target], measure
+        return "number" if self.is_numeric else "formula", [], measure

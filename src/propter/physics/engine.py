@@ -26,6 +26,7 @@ _EVENT_KINDS: dict[int, EventKind] = {
     records.TELEPORT: "teleport",
     records.ZONE: "zone",
 }
+_STILL = 0.01  # px/s
 _LEAST_REST_SPEED = 0.001
 _NO_EVENTS = np.empty(0, records.EVENT)
 _NO_LAUNCHES = np.empty((1, 0), records.LAUNCH)
@@ -47,7 +48,7 @@ class _Care(NamedTuple):
 
 
 _AS_CHIPMUNK = _Care(10, 10, 0, 0)
-_FINE = _Care(10, 4, 0.3, 0.002)
+_FINE = _Care(10, 4, 0.15, 0.005)
 _ROUGH = _Care(6, 2, 0.15, 0.01)  # noise in where bodies start dwarfs what this loses
 
 
@@ -100,11 +101,16 @@ class Samples:
             return np.full(len(self.summary), math.nan, records.STANCE)
         return np.asarray(self.endings[:, self.layout.index[body]])
 
-    def lacks(self, condition: Condition) -> Values:
-        """Whether some event that the condition names has not come."""
-        return np.asarray(
-            np.any([self.moment(each) == math.inf for each in condition.watches], axis=0)
-        )
+    def is_open(self, condition: Condition) -> Values:
+        """Whether a longer run might have given another value."""
+        is_unfinished = self.summary["unfinished"] > 0
+        if not condition.needs_ending:
+            to_come = np.any([self.moment(each) == math.inf for each in condition.watches], axis=0)
+            return np.asarray(is_unfinished & to_come)
+        if condition.is_numeric and not self.layout.scene.steps:  # it has left, and flies on
+            ending = self.ending(condition.target)
+            return np.asarray(is_unfinished | (np.hypot(ending["vx"], ending["vy"]) > _STILL))
+        return np.asarray(is_unfinished)
 
     def have_met(self, one: str, other: str) -> Values:
         return np.asarray(self.moment(watch_of(self.layout.scene, one, other)) < math.inf)

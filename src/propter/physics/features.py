@@ -40,6 +40,8 @@ class SceneFeatures:
         return any(candidate in hit.objects for hit in self.hits if hit.step == self.hits[-1].step)
 
     def moving(self, candidate: str) -> float:
+        if getattr(self.layout.scene.bodies.get(candidate), "could", None):
+            return 0.0
         if (
             candidate in self.pile.resting
             or candidate in self.layout.names[len(self.layout.moving) :]

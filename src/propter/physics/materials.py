@@ -1,4 +1,4 @@
-"""What the `table` and `plinko` arenas fill in where a scene says nothing."""
+"""What the `table` and `plinko` arenas, and gravity, fill in where a scene says nothing."""
 
 from typing import Any
 
@@ -13,6 +13,7 @@ TIMBER = {"friction": 0.6**0.5, "elasticity": 0.2**0.5}
 _BRICK = TIMBER | {"mass": 3.2, "damping": 1 - 1 / 60, "spin_damping": 1.0}
 _MARBLE = {"mass": 10.0, "elasticity": 0.9, "friction": 0.9, "damping": 1.0}
 
+_WITH_GRAVITY = "any other, with gravity"
 _SETTINGS: dict[str, Keys] = {
     "table": {"gravity": (0, -1000), "rate": 60, "skin": 0.5},
     "plinko": {"gravity": (0, -1500), "rate": 240},
@@ -23,11 +24,13 @@ _OUTCOMES: dict[str, Keys] = {
         "outcome": "fall off the table",
         "keeps": "on the table",
     },
-    "plinko": {"when": "x(target)", "outcome": "land where it did"},
+    "plinko": {"when": "x(target) if ends_in(target, ground) else never", "outcome": "land"},
 }
 _NOISES: dict[str, Keys] = {
     "table": {"heading": 0, "position": (6, 0), "impulse": 469, "collision": 23},
     "plinko": {"heading": 0, "launch": 17.2, "rebound": 0.7},
+    # A turn of heading would set a resting ball rolling for ever.
+    _WITH_GRAVITY: {"heading": 0, "position": (3, 0)},
 }
 _PARTS: dict[str, dict[str, Keys]] = {
     "table": {
@@ -42,6 +45,8 @@ _PARTS: dict[str, dict[str, Keys]] = {
         "polygons": _MARBLE,
         "obstacles": {"elasticity": 0},
     },
+    # The usual damping stands for a table's friction, and would make a box fall like a feather.
+    _WITH_GRAVITY: {"boxes": {"damping": 1.0}, "polygons": {"damping": 1.0}},
 }
 
 
@@ -58,12 +63,15 @@ def _filled(given: Any, usual: Keys) -> Any:
 def with_materials(keys: Keys) -> Keys:
     names = {field_name(str(key)): key for key, value in keys.items() if value is not None}
     arena = str(keys.get(names.get("arena", ""))).strip().lower()
+    gravity = keys.get(names.get("gravity", ""))
     if arena not in _SETTINGS:
-        return keys
-    outcome = {} if "when" in names else _OUTCOMES[arena]
+        if not (isinstance(gravity, list | tuple) and any(gravity)):
+            return keys
+        arena = _WITH_GRAVITY
+    outcome = {} if "when" in names else _OUTCOMES.get(arena, {})
     if "outcome" in names:
         outcome = {key: value for key, value in outcome.items() if key == "when"}
-    filled: Keys = _filled(keys, _SETTINGS[arena] | outcome | {"noise": {}})
+    filled: Keys = _filled(keys, _SETTINGS.get(arena, {}) | outcome | {"noise": {}})
     noise = names.get("noise", "noise")
     filled[noise] = _filled(filled[noise], _NOISES[arena])
     for group, usual in _PARTS[arena].items():

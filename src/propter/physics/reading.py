@@ -62,6 +62,10 @@ def scenes_in(document: Document, wanted: str | Iterable[str] | None = None) -> 
     document.raise_problems()
     if wanted is None:
         return list(scenes.values())
+    if any("/" in str(name) for name in as_list(wanted)):  # one target of a scene
+        for name, scene in list(scenes.items()):
+            for target in scene.targets:
+                scenes.setdefault(f"{name}/{target}", scene.model_copy(update={"target": target}))
     return pick(scenes, wanted, "scene")
 
 

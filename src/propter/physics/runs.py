@@ -1,6 +1,7 @@
 """A scene's runs under changes. All of its targets are measured from the same ones."""
 
 from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -9,7 +10,7 @@ import numpy as np
 from propter._support import defaults
 from propter.core.world import Draws
 from propter.physics.engine import Length, Run, Samples, Variation, roll_out, run_once
-from propter.physics.kernel.records import NEVER, Records
+from propter.physics.kernel.records import LAUNCH, NEVER, Records
 from propter.physics.layout import lay_out
 from propter.physics.omissions import ideal_shots
 from propter.physics.piles import Pile
@@ -19,18 +20,23 @@ from propter.physics.uncertainty import Uncertainty, typical
 _MOST_RUNS_KEPT = 4096
 _MOST_SAMPLES_KEPT = 2**16
 _PATIENCE_SECONDS = 100
+_NO_LAUNCH = np.array([(NEVER, 0, 0)], LAUNCH)
 _MOST_REDRAWS = 50
 
 Kept = TypeVar("Kept")
 
 
 class SceneRuns:
-    """To "remove" a body that `could` have taken a shot is to undo the omission: it takes one."""
+    """To "remove" a body that `could` have taken a shot is to undo the omission: it takes one.
+
+    To "remove" a door that slid by itself is to keep it where it was.
+    """
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.layout = lay_out(scene)
         self.omissions = [name for name, body in scene.bodies.items() if body.could]
+        self.slid = [n for n, door in scene.doors.items() if door.slides and door.slides.happened]
         self.actual = run_once(self.layout, Variation())
         self.usual_noise = 1.0 if scene.noise else defaults.NOISE
         self.pile = Pile(self.actual)
@@ -67,7 +73,15 @@ class SceneRuns:
 
     def plain(self, removed: frozenset[str]) -> Variation:
         gone, shots = self._changes(removed)
-        return Variation(gone, launches={name: typical(own) for name, own in shots.items()})
+        launches = {name: typical(own) for name, own in shots.items()}
+        return self._kept_still(Variation(gone, launches=launches))
+
+    def _kept_still(self, variation: Variation) -> Variation:
+        held = dict.fromkeys((name for name in self.slid if name in variation.without), _NO_LAUNCH)
+        if not held:
+            return variation
+        gone = frozenset(variation.without).difference(held)
+        return replace(variation, without=gone, launches={**variation.launches, **held})
 
     def whole(self, removed: frozenset[str], is_open: bool = False) -> Run:
         """With no noise, to the clip's end or, if `is_open`, for as long as it takes."""
@@ -94,8 +108,8 @@ class SceneRuns:
     def variation(
         self, removed: frozenset[str], perturbed: Mapping[str, float], draws: Draws
     ) -> Variation:
-        return Uncertainty(self.pile, self.whole).variation(
-            *self._changes(removed), perturbed, draws
+        return self._kept_still(
+            Uncertainty(self.pile, self.whole).variation(*self._changes(removed), perturbed, draws)
         )
 
     def sample(

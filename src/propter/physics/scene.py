@@ -99,8 +99,8 @@ class Scene(Schema):
     when: Annotated[str, Field(max_length=10_000)] | None = Field(
         default=None, description="The outcome as a formula; `exits(target)` by default."
     )
-    within: Annotated[float, Field(gt=0, le=1e6)] = Field(
-        default=25.0, description="If `when` is a number: how near to it counts as the same."
+    within: Annotated[float, Field(gt=0, le=1e6)] | None = Field(
+        default=None, description="If `when` is a number: how near to it counts as the same."
     )
     outcome: OutcomeWords = Field(
         default=THROUGH_THE_EXIT,

@@ -39,9 +39,9 @@ class Story:
     def _holds(self, values: Values) -> Values:
         if not self.condition.is_numeric:
             return values
-        with np.errstate(invalid="ignore"):
-            is_near = np.abs(values - self.actual) <= self.condition.scene.within
-        return np.asarray(is_near | (values == self.actual))
+        if not math.isfinite(self.actual):  # it never came to have a value, which is a miss
+            return np.isfinite(values)
+        return np.asarray(np.abs(values - self.actual) <= self.condition.within)
 
     def holds_in(self, samples: Samples) -> Values:
         return self._holds(samples.value(self.condition))

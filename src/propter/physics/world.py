@@ -8,14 +8,14 @@ import numpy as np
 
 from propter.core.candidates import Candidate
 from propter.core.findings import Finding
-from propter.core.outcomes import Outcome
+from propter.core.outcomes import Outcome, SceneEvent
 from propter.core.world import Draws, Runs, World
 from propter.physics.engine import Event
 from propter.physics.features import SceneFeatures
 from propter.physics.parts import Body
 from propter.physics.piles import displaced
 from propter.physics.runs import SceneRuns
-from propter.physics.scene import Scene
+from propter.physics.scene import THROUGH_THE_EXIT, Scene
 from propter.physics.stories import Story
 
 _TRACE = 1.0  # px by which a resting target must end elsewhere
@@ -44,12 +44,13 @@ def outcome_of(story: Story) -> Outcome:
     condition = story.condition
     scene = condition.scene
     target = Candidate(condition.target, label=scene.bodies[condition.target].label)
-    event = condition.unworded_event()
-    if event is None:
-        return Outcome(target, story.happened, scene.outcome, kept=scene.keeps)
-    verb, others = event
-    wording = (verb, tuple(thing(scene, name) for name in others))
-    return Outcome(target, story.happened, kept=scene.keeps, event=wording)
+    kind, others, measure = condition.gist()
+    is_worded = scene.outcome != THROUGH_THE_EXIT
+    event = SceneEvent(
+        kind, tuple(thing(scene, name) for name in others), measure if story.happened else None
+    )
+    wording = scene.outcome if is_worded or kind == "exits" else None
+    return Outcome(target, story.happened, wording, kept=scene.keeps, event=event)
 
 
 class SceneWorld(World):
@@ -126,12 +127,16 @@ class SceneWorld(World):
         """Copies share `_settled`, since alternatives and pertinence ask for the same runs."""
         if self.removed not in self._settled:
             story = self._story(self.removed)
-            met = story.meeting_parts(self.priors) | {*self.runs.omissions, *story.condition.bodies}
+            met = story.meeting_parts(self.priors) | {
+                *self.runs.omissions,
+                *self.runs.slid,
+                *story.condition.bodies,
+            }
             involved = [
                 name for name in self.candidates if name in met and name not in self.removed
             ]
             self._settled[self.removed] = story.happened, involved
-            if story.run.is_unfinished and story.outcome_step is None:
+            if story.outcome_step is None and story.run.is_open(story.condition)[0]:
                 self._unfinished.add(self.removed)
         return self._settled[self.removed]
 
@@ -163,7 +168,7 @@ class SceneWorld(World):
     def describe_candidate(self, name: str) -> Candidate:
         candidate = thing(self.layout.scene, name)
         if name not in self.runs.omissions:
-            return candidate
+            return replace(candidate, has_slid=name in self.runs.slid)
         could = self.scene.bodies[name].could
         return replace(candidate, omitted="hit" if could and could.given_contact else "attempt")
 

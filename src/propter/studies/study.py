@@ -93,7 +93,10 @@ class Study:
         for world in worlds:  # a scene with several targets may be asked about as a whole, too
             for name in (world.name, world.title):
                 candidates.setdefault(name, {}).update(dict.fromkeys(world.candidates))
-        read = read_responses(responses, candidates, lexicon, reading)
+        targets: dict[str, dict[str, str]] = {}
+        for world in worlds:
+            targets.setdefault(world.name, {})[world.target] = world.title
+        read = read_responses(responses, candidates, lexicon, reading, targets=targets)
         # Its targets are held out together.
         scenes_of = {world.title: world.name for world in worlds}
         groups = [scenes_of.get(group, group) for group in read.groups]

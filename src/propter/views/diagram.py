@@ -80,13 +80,17 @@ class _Panel:
         high = np.subtract(self.bounds[2:], inset)
         return np.asarray(((path[:, :2] >= low) & (path[:, :2] <= high)).all(axis=1))
 
-    def trace(self, path: Path, colour: str, dashed: bool = False, width: float = 1.4) -> None:
+    def trace(
+        self, path: Path, colour: str, dashed: bool = False, width: float = 1.4, level: int = 3
+    ) -> None:
         style = {
             "colors": colour,
             "linewidths": width,
             "linestyles": (0, (3, 2)) if dashed else "solid",
         }
-        self.axes.add_collection(LineCollection(_pieces(path), zorder=3, **style), autolim=False)
+        self.axes.add_collection(
+            LineCollection(_pieces(path), zorder=level, **style), autolim=False
+        )
         shown = np.flatnonzero(self.visible(path, 4))
         if len(shown) > 1 and np.ptp(path[shown, :2], axis=0).max() > 25 and shown[-1]:
             end = path[shown[-1], :2]
@@ -101,7 +105,11 @@ class _Panel:
                     "lw": 0.8,
                 }
                 self.axes.annotate(
-                    "", tuple(end), tuple(end - (end - before) / length), arrowprops=arrow, zorder=3
+                    "",
+                    tuple(end),
+                    tuple(end - (end - before) / length),
+                    arrowprops=arrow,
+                    zorder=level,
                 )
 
     def _last_frame(self, take: Take, name: str) -> int:
@@ -190,17 +198,22 @@ class _Panel:
         ]
         if not take.story.happened and bounces and not any(self.board.scene.gravity):
             end = min(end, bounces[min(1, len(bounces) - 1)] + _STEPS_AFTER_LAST_EVENT)
+        level = 7 if any(self.board.scene.gravity) else 3  # over a pile, and under rolling balls
         lines = [piece for sample in take.fan for piece in _pieces(sample[start : end + 8])]
         fan = LineCollection(
             lines,
             colors=BLUE,
             alpha=0.13,
             linewidths=0.8,
-            zorder=6 if any(self.board.scene.gravity) else 2,
+            zorder=level - 1,
         )
         self.axes.add_collection(fan, autolim=False)
         if len(apart):
-            self.trace(path[start:end], INK, dashed=True, width=1.2)
+            self.trace(path[start:end], INK, dashed=True, width=1.2, level=level)
+        if take.without in take.paths and take.without in self.board.scene.bodies:  # a shot
+            steps = (e.step for e in take.story.events if {take.without, target} == set(e.objects))
+            shot = take.paths[take.without][: next(steps, end) + 2]
+            self.trace(shot, MUTED, dashed=True, width=1.2)
 
 
 def _key(board: Storyboard) -> str:
@@ -211,6 +224,8 @@ def _key(board: Storyboard) -> str:
     path = other.paths[target]
     body = board.scene.bodies.get(other.without or "")
     change = f"with {other.without}'s shot" if body and body.could else f"without {other.without}"
+    if other.without in board.scene.doors and other.without in other.paths:
+        change = f"with {other.without} kept still"
     if np.ptp(path[:, :2], axis=0).max() < _STILL:
         return f"{capitalised(change)}, {target} stays at rest."
     if np.abs(path - board.actual.paths[target]).max() <= 0.5:

@@ -74,7 +74,11 @@ def _stage(world: "SceneWorld", explanation: Explanation, seed: int) -> dict[str
                 dict(actual["paths"]),
             )
             | {"change": capitalised(supposing(cause.judgement.candidate, effect))}
-            | {"gone": None if cause.judgement.candidate.omitted else cause.candidate}
+            | {
+                "gone": None
+                if cause.candidate in (*world.runs.omissions, *world.runs.slid)
+                else cause.candidate
+            }
             for cause in explanation.causes
         ],
     }

@@ -18,11 +18,21 @@ from propter.verbs import lexicon
 from propter.verbs.inflection import inflect
 
 _RARELY_INTRANSITIVE = 0.1
+_AS_IT_DID = {
+    "place": "where it did",
+    "time": "when it did",
+    "speed": "as fast as it did",
+    "angle": "at the angle that it did",
+}
 _EVENTS = {
     "touches": "touch",
     "enters": "enter",
     "ends_in": "end up in",
-    "number": "end up as it did",
+    "not touches": "stay clear of",
+    "not enters": "stay out of",
+    "not ends_in": "end up outside",
+    "not exits": "miss the exit",
+    "number": "end up",
     "formula": "meet the condition",
 }
 
@@ -45,6 +55,7 @@ class Effect:
     quoted: str | None = None
     is_of_a_thing: bool = False
     kept: str | None = None
+    is_at_rest: bool = False
 
     @property
     def would_happen(self) -> str:
@@ -59,8 +70,10 @@ def effect_of(outcome: Outcome) -> Effect:
     about = as_worded(outcome.about)
     wording = outcome.wording
     if outcome.event:
-        kind, others = outcome.event
-        wording = " ".join([_EVENTS[kind], *map(thing_name, others)])
+        kind, others, measure = outcome.event
+        wording = wording or " ".join([_EVENTS[kind], *map(thing_name, others)])
+        if measure and isinstance(wording, str) and not wording.endswith(" did"):
+            wording = f"{wording} {_AS_IT_DID.get(measure, 'as it did')}"
     if isinstance(wording, str):
         wording = Clause(thing_name(about), wording)
     elif isinstance(wording, Change):
@@ -68,7 +81,7 @@ def effect_of(outcome: Outcome) -> Effect:
     if wording is not None:
         wording = replace(wording, predicate=clauses.infinitive(wording.predicate))
         effect = _of_clause(wording, outcome.happened, is_of_a_thing=about.is_thing)
-        return replace(effect, kept=outcome.kept)
+        return replace(effect, kept=outcome.kept, is_at_rest=outcome.is_at_rest)
 
     label = label_of(about)
     if not outcome.happened and about.negation:

@@ -164,6 +164,8 @@ def mention(candidate: Candidate) -> Mention:
 
 def condition(candidate: Candidate, values: Sequence[State] = ()) -> str:
     """Its being otherwise, or having one of `values`: "had Ann not left"."""
+    if candidate.has_slid:
+        return f"had {thing_name(candidate)} not moved"
     if candidate.is_thing:
         return f"without {thing_name(candidate)}"
     candidate = as_worded(candidate)

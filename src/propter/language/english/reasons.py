@@ -40,10 +40,10 @@ def percent(chance: float) -> str:
     )
 
 
-def _simulations(share: float) -> str:
+def _simulations(share: float, is_slight: bool = True) -> str:
     if share in (0, 1):
         return "every simulation" if share else "none of the simulations"
-    only = "only " if share < DECISIVE else ""
+    only = "only " if share < DECISIVE and is_slight else ""
     return f"{only}{min(max(share, 0.01), 0.99):.0%} of simulations"
 
 
@@ -68,10 +68,12 @@ def _of_a_thing(answer: Answer, judgement: Judgement, effect: Effect) -> Iterato
         # Always as how often it comes about, since "not ... in every simulation" reads two ways.
         share = 1 - whether.value if effect.happened else whether.value
         result = effect.would_stay if effect.happened and share > DECISIVE else effect.would_happen
+        # "Only" would undercut a preventer, whose case this share makes.
+        often = _simulations(share, effect.happened or judgement.role not in ("needed", "part"))
         backup = _backup(answer, judgement) if not effect.happened and share < DECISIVE else ""
         yield (
             "whether",
-            f"{supposing(judgement.candidate, effect)}, {result} in {_simulations(share)}{backup}",
+            f"{supposing(judgement.candidate, effect)}, {result} in {often}{backup}",
         )
     else:
         yield "whether", _chancy(judgement.candidate, whether, effect)
@@ -86,8 +88,8 @@ def _of_a_thing(answer: Answer, judgement: Judgement, effect: Effect) -> Iterato
         return
     if answer.outcome.is_at_rest:
         if judgement.value("how") >= DECISIVE:
-            through = "" if judgement.value("direct") else ", by way of others"
-            yield "how", f"{effect.clause.subject} rested on {name}{through}"
+            through = "" if judgement.value("direct") else ", indirectly"
+            yield "how", f"at the start, {effect.clause.subject} rested on {name}{through}"
         return
     if judgement.value("how") >= DECISIVE:
         yield "how", f"an unbroken chain of events links {name} to the outcome"

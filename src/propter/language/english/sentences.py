@@ -33,6 +33,7 @@ Words = Mapping[str, LexiconWord]
 _MAYBE = "{cause} may have caused {target} to {do}"
 _MAYBE_IF_NOT = "{cause} may have prevented {target} from {doing}"
 _IDLE_ALONE = "{cause} did not decide whether {it happened}; any joint part is undecided"
+_ONLY_BORE = "{cause} supported {target}, but did not decide whether {it happened}"
 _UNSETTLED = "{cause} may or may not have had a part in {outcome}"
 
 
@@ -103,6 +104,8 @@ def wording_of(judgement: Judgement, words: Words) -> Templates:
 
 
 def _said(judgement: Judgement, cause: Mention, effect: Effect, words: Words) -> str:
+    if effect.is_at_rest and judgement.role == "shaped":
+        return fill(_ONLY_BORE, cause, effect)
     word = wording_of(judgement, words)
     if effect.happened:
         can_act = cause.agent or not judgement.candidate.is_thing

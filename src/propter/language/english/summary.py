@@ -148,6 +148,8 @@ def _where_noise_decides(answer: Answer) -> Iterator[str]:
     for judgement in answer.judgements if answer.outcome.about.is_thing else ():
         is_needed = bool(judgement.value("but_for"))
         is_mostly_needed = judgement.value("whether") >= DECISIVE or judgement.role == "close"
+        # What merely bears a pile is often named only because the noise throws the pile about.
+        is_mostly_needed |= answer.outcome.is_at_rest and judgement.role == "part" and not is_needed
         if (
             not judgement.candidate.omitted
             and is_needed != is_mostly_needed

@@ -97,15 +97,19 @@ def read_responses(
     lexicon: Lexicon | None,
     reading: Reading,
     only_scene: str | None = None,
+    targets: Mapping[str, Mapping[str, str]] | None = None,
 ) -> Responses:
     """`candidates` lists each scene's. Without a lexicon, the responses are ratings.
 
-    `only_scene` is the one meant by a table that names none.
+    `only_scene` is the one meant by a table that names none. `targets` gives, for each scene, the
+    title of each of its targets.
     """
     words = Words(lexicon) if lexicon else None
     columns = Columns.of(reading.column)
     choices = labels_of(reading.choices)
-    reader = RowReader(columns, candidates, words, reading.candidate, choices, Counter())
+    reader = RowReader(
+        columns, candidates, words, reading.candidate, choices, Counter(), targets or {}
+    )
     spellings = [*columns.chosen.values(), *(words.spellings if words else ())]
     known = KNOWN_COLUMNS.union(map(column_key, spellings))
     items = None if reading.items is None else read_table(reading.items, known)

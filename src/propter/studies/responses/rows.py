@@ -39,10 +39,10 @@ class RowReader:
     candidate: str | None
     choices: Sequence[str]
     dropped: Dropped
+    targets: Mapping[str, Mapping[str, str]]
 
     def __post_init__(self) -> None:
         self.scenes = Names("scene", self.candidates)
-        self._with_targets = {name.rpartition("/")[0] for name in self.candidates}
         self.problems: list[str] = []
         self._unit = cache(self._find_unit)
 
@@ -70,8 +70,14 @@ class RowReader:
                 )
         cells = table.column(best)
         for row, target in enumerate(self.columns.cells(table, "target")):
-            if target and found[best][row] in self._with_targets:
-                cells[row] = f"{found[best][row]}/{target}"
+            titles = self.targets.get(found[best][row] or "")
+            if target and titles:
+                try:
+                    cells[row] = titles[
+                        Names(f"target in scene {found[best][row]} named", titles).require(target)
+                    ]
+                except InputError as error:
+                    raise InputError(f"{table.source}: {error}") from None
         return cells
 
     def _word_reader(

@@ -101,7 +101,7 @@ function showStage(stage, cause) {
   if (cause) {
     const take = stage.without[state.cause];
     state.views.push(drawTake(byId("other"), stage, take, take.gone));
-    const fan = take.fan.length ? " (faint: noisy samples)" : "";
+    const fan = take.fan.length ? " (faint: with noise)" : "";
     byId("other-caption").textContent = `${take.change}: ${take.result}${fan}`;
   }
   seek(state.frame);
