@@ -1,11 +1,36 @@
 """Whole commands on scenes: the published study, and random scenes of several sizes."""
 
 import json
+import random
 import tempfile
 from pathlib import Path
 
 from common import data, heading, show
 from random_trials import random_trials
+
+
+def wall_of_bricks():
+    boxes = {
+        f"b{level}{place}": {
+            "position": [400 + (place - (count - 1) / 2) * 86 + 22 * (level % 2), 138 + 40 * level]
+        }
+        for level, count in enumerate([3, 3, 3, 3, 2, 2, 2, 1, 1])
+        for place in range(count)
+    }
+    return {"arena": "table", "target": "b80", "boxes": boxes}
+
+
+def crowd(count):
+    rng = random.Random(5)
+    balls = {
+        f"b{index}": {
+            "position": [70 + 66 * (index % 11), 60 + 100 * (index // 11)],
+            "velocity": [rng.uniform(-150, 150), rng.uniform(-150, 150)],
+            "radius": 20,
+        }
+        for index in range(count)
+    }
+    return {"target": "b0", "balls": balls}
 
 
 def main():
@@ -21,6 +46,11 @@ def main():
 
         show("`--help`", "--help")
         show("first `explain`, which compiles", "explain", repeats=1, NUMBA_CACHE_DIR=folder)
+        show("the same with gravity", "explain", "tower", repeats=1, NUMBA_CACHE_DIR=folder)
+        for name, keys in (("a 20-brick tower", wall_of_bricks()), ("50 balls", crowd(50))):
+            path = Path(folder, "large.json")
+            path.write_text(json.dumps(keys))
+            show(f"`explain`, {name}", "explain", path)
         show("`explain`, one scene", "explain")
         show("`explain`, the 32 published scenes", "explain", study)
         show("`aspects`, the whole study", "aspects", study, *noises)

@@ -204,7 +204,8 @@ class Condition:
         measure = self._measure() if self.is_numeric else None
         call, denial = self.formula, ""
         if isinstance(call, Operation) and call.name in ("not", "time"):
-            call, denial = call.operands[0], "not " * (call.name == "not")
+            denial = "not " if call.name == "not" else ""
+            call = call.operands[0]
         if isinstance(call, Operation) and call.name in (*_EVENTS, "ends_in"):
             return denial + call.name, [n for n in self.names_in(call) if n != self.target], measure
         return "number" if self.is_numeric else "formula", [], measure

@@ -49,7 +49,7 @@ class _Care(NamedTuple):
 
 _AS_CHIPMUNK = _Care(10, 10, 0, 0)
 _FINE = _Care(10, 4, 0.15, 0.005)
-_ROUGH = _Care(6, 2, 0.15, 0.01)  # noise in where bodies start dwarfs what this loses
+_ROUGH = _Care(5, 1, 0.15, 0.01)  # noise in where bodies start dwarfs what this loses
 
 
 class Event(NamedTuple):

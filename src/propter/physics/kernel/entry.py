@@ -1,8 +1,10 @@
 """The kernel's entry point. Each of its two forms is compiled on first use, and kept on disk."""
 
+import gc
 import hashlib
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -70,6 +72,18 @@ def _signature(in_blocks: bool) -> Any:
     )
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Compiling makes millions of objects that stay alive, so seeking garbage only costs time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 @cache
 def _compile(in_blocks: bool) -> Any:
     digest = hashlib.sha256()
@@ -77,7 +91,7 @@ def _compile(in_blocks: bool) -> Any:
         digest.update(source.read_bytes())
     entry = _entry_for(digest.hexdigest())
     kernel = numba.njit(nogil=True, **OPTIONS)(entry)
-    with progress.task("Compiling the physics engine, on first use only"):
+    with progress.task("Compiling the physics engine, on first use only"), _without_collection():
         try:
             kernel.enable_caching()
             kernel.compile(_signature(in_blocks))
