@@ -86,6 +86,11 @@ def test_a_box_slides_only_past_the_angle_of_friction():
     assert on_a_slope(35, boxes={"B": box}) == pytest.approx(pull / 2, rel=0.03)
 
 
+def test_a_body_that_gathers_speed_slowly_does_not_fall_asleep():
+    travelled = on_a_slope(0.3, balls={"B": {"position": [0, 50]}})
+    assert travelled == pytest.approx(1000 * math.sin(math.radians(0.3)) / 2, rel=0.05)
+
+
 def test_a_disc_rolls_down_at_two_thirds_of_the_pull():
     travelled = on_a_slope(20, balls={"B": {"position": [0, 50], "friction": 1}})
     assert travelled == pytest.approx(1000 * math.sin(math.radians(20)) / 3, rel=0.03)

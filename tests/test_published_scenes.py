@@ -43,7 +43,7 @@ def tower_correlations(data, experiment, **noise):
 
 
 @pytest.mark.parametrize(
-    ("experiment", "reported"), [("1", [0.888, 0.877, 0.786]), ("2", [0.816, 0.868, 0.889])]
+    ("experiment", "reported"), [("1", [0.888, 0.878, 0.787]), ("2", [0.811, 0.869, 0.890])]
 )
 def test_towers_agree_with_people_as_the_manual_reports(data, experiment, reported):
     assert tower_correlations(data, experiment) == pytest.approx(reported, abs=0.01)

@@ -130,12 +130,14 @@ def _with_sliding_bricks(trial: dict[str, Any], report: Report) -> dict[str, Any
 def _sliding_brick(name: str, brick: dict[str, Any], report: Report) -> dict[str, Any]:
     velocity = complex(*_body(brick, name, _SLIDING_VELOCITY_UNIT, report)["velocity"])
     heading = velocity / abs(velocity)
-    start = complex(*brick["position"])
+    start = complex(*map(float, brick["position"]))
     angle = float(brick.get("orientation", 0))
     own = heading / cmath.rect(1, math.radians(angle))
     reach = (abs(own.real) * _SLIDING_SIZE[0] + abs(own.imag) * _SLIDING_SIZE[1] + _SENSOR_SIDE) / 2
-    end = start + heading * max(((complex(*brick["sensor_pos"]) - start) / heading).real - reach, 0)
-    happened = brick["step"] < _SLIDING_STEPS
+    end = start + heading * max(
+        ((complex(*map(float, brick["sensor_pos"])) - start) / heading).real - reach, 0
+    )
+    happened = float(brick["step"]) < _SLIDING_STEPS
     slides = {"to": (end.real, end.imag), "chance": 0.5, "happened": happened}
     slides["at"] = brick["step"] if happened else _USUAL_SLIDING_STEP
     shape = {"position": brick["position"], "size": _SLIDING_SIZE, "angle": angle}

@@ -52,7 +52,7 @@ def _copy_lane(state: Record, source: int, lane: int) -> None:
     state.cos[lane], state.sin[lane] = state.cos[source], state.sin[source]
     state.spin[lane], state.goal[lane] = state.spin[source], state.goal[source]
     state.stillness[lane], state.late[lane] = state.stillness[source], state.late[source]
-    state.made_up[lane] = state.made_up[source]
+    state.made_up[lane], state.pace[lane] = state.made_up[source], state.pace[source]
 
 
 @inlined
@@ -91,7 +91,7 @@ def spread(index: int, space: Space) -> None:
         state.goal,
     ):
         _fill(values, batch.active)
-    for shares in (state.stillness, state.late, state.made_up):
+    for shares in (state.stillness, state.pace, state.late, state.made_up):
         _fill(shares, batch.active)
 
 
@@ -129,6 +129,7 @@ def start_part(index: int, space: Space) -> None:
     state.x[SHARED], state.y[SHARED] = part.x, part.y
     state.vx[SHARED], state.vy[SHARED], state.spin[SHARED] = part.vx, part.vy, part.spin
     state.cos[SHARED], state.sin[SHARED] = part.cos, part.sin
+    state.pace[SHARED] = 0.0
     state.goal[SHARED] = state.late[SHARED] = state.made_up[SHARED] = 0.0
     state.stillness[SHARED] = ASLEEP if part.kind > BOX or role.asleep else 0.0
     state.spread = state.is_late = 0

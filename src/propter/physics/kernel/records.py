@@ -96,6 +96,7 @@ STATE = _record(
     spin=_DOUBLES,
     goal=_DOUBLES,
     stillness=_SINGLES,
+    pace=_SINGLES,  # its speed when it began to be slow
     late=_SINGLES,  # the share of a step by which a fast body has been held back
     made_up=_SINGLES,  # and what it has made up in this one
     whole="spread is_late",

@@ -7,12 +7,17 @@ from propter.physics.kernel.places import add, read, write
 from propter.physics.kernel.records import ASLEEP, BALL, BOX, BUTTON, CAUGHT, Space
 from propter.physics.kernel.vectors import WIDTH, Block, Place, bits_of, largest, where
 
+# Of the speed that counts as rest. A pile of boxes creeps a little by the solver's own error.
+_GAIN_OF_A_BALL = 0.05
+_GAIN = 0.25
+
 
 @inlined
 def fall(index: int, space: Space) -> None:
     """In every lane, put a body to sleep or else let it gain speed."""
     rules, request = space.rules, space.request
     part, state = space.parts[index], space.states[index]
+    gain = request.rest_speed * (_GAIN_OF_A_BALL if part.kind == BALL else _GAIN)
     top_speed = 0.0
     for first in range(0, space.batch.active, WIDTH):
         place = Block(first)
@@ -22,8 +27,11 @@ def fall(index: int, space: Space) -> None:
             continue
         vx, vy = read(state.vx, place, True), read(state.vy, place, True)
         turning = abs(read(state.spin, place, True)) * part.outer
-        is_slow = vx * vx + vy * vy + turning * turning < request.rest_speed**2
-        stillness = where(is_slow, stillness + 1.0, 0.0)
+        pace = math.sqrt(vx * vx + vy * vy + turning * turning)
+        write(state.pace, place, pace, stillness == 0.0)
+        # What is slow but gathering speed, as on a slight slope, is not at rest.
+        gains = pace > read(state.pace, place, True) + gain
+        stillness = where((pace < request.rest_speed) & ~gains, stillness + 1.0, 0.0)
         is_awake = was_awake & (stillness < request.rest_steps)
         write(state.stillness, place, where(is_awake, stillness, ASLEEP), was_awake)
         if bits_of(was_awake & ~is_awake):
