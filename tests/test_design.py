@@ -19,7 +19,7 @@ def a_shapes_the_ending(trial):
     for shift in (0, 0.01):
         oracle = Oracle(trial)
         oracle.bodies["A"].position += (shift, shift)
-        oracle.run()
+        oracle.run(stop_at_exit=True)
         endings.append(oracle.target.position)
     return math.dist(*endings) > 1e-9
 

@@ -101,17 +101,17 @@ class Uncertainty:
         )
 
     def _generator(self, name: str | None, draws: Draws) -> np.random.Generator:
-        key = 0 if name is None else self.layout.parts["key"][self.layout.names.index(name)]
+        key = 0 if name is None else self.layout.parts["key"][self.layout.index[name]]
         return np.random.default_rng([draws.seed, draws.samples.start, key])
 
-    def _meetings(self, run: Run, removed: Collection[str]) -> list[Event]:
-        return [e for e in run.events if e.kind == "collision" or e.objects[1] in removed]
+    def _meetings(self, removed: Collection[str]) -> list[Event]:
+        return [e for e in self.actual.events if e.kind == "collision" or e.objects[1] in removed]
 
     def _onsets(self, removed: frozenset[str], is_prediction: bool) -> dict[str, int]:
         """What was seen is certain, so noise starts where a body would have met what is gone."""
         if is_prediction:
             return dict.fromkeys(self.scene.bodies, _FROM_THE_START)
-        meetings = self._meetings(self.actual, removed)
+        meetings = self._meetings(removed)
         onsets = downstream(removed, meetings)
         if self.pile.resting and onsets:  # a pile's contacts all begin at once
             pile = reached_from(removed, _both_ways(meetings)) - removed
@@ -128,7 +128,7 @@ class Uncertainty:
         """
         bodies = self.scene.bodies.keys() - removed
         resting = self.pile.resting
-        links = _both_ways(self._meetings(self.actual, ()))
+        links = _both_ways(self._meetings(()))
         apart = reached_from(bodies - resting - onsets.keys(), links) - onsets.keys()
         shaken = bodies - apart if resting else set(onsets)
         if draws.unsure is not None:
@@ -136,16 +136,10 @@ class Uncertainty:
         if not removed:
             return shaken, set(), set()
         thrown = self.pile.above(removed) & shaken
-        if (
-            resting
-            and not thrown
-            and displaced(self.without(removed), self.actual, _STIRRED) - removed
-        ):
-            return (
-                set(),
-                set(),
-                set(),
-            )  # nothing would wake what it held down, so all is left as it was
+        # With nothing thrown, nothing would wake what the removed body held down.
+        is_unseen = resting and not thrown
+        if is_unseen and displaced(self.without(removed), self.actual, _STIRRED) - removed:
+            return set(), set(), set()
         return shaken, thrown, resting - thrown - apart
 
     def _impulses(self, thrown: Collection[str], draws: Draws) -> dict[str, Records]:

@@ -127,14 +127,10 @@ class SceneWorld(World):
         """Copies share `_settled`, since alternatives and pertinence ask for the same runs."""
         if self.removed not in self._settled:
             story = self._story(self.removed)
-            met = story.meeting_parts(self.priors) | {
-                *self.runs.omissions,
-                *self.runs.slid,
-                *story.condition.bodies,
-            }
-            involved = [
-                name for name in self.candidates if name in met and name not in self.removed
-            ]
+            met = story.meeting_parts(self.priors)
+            met.update(self.runs.omissions, self.runs.slid, story.condition.bodies)
+            met -= self.removed
+            involved = [name for name in self.candidates if name in met]
             self._settled[self.removed] = story.happened, involved
             if story.outcome_step is None and story.run.is_open(story.condition)[0]:
                 self._unfinished.add(self.removed)

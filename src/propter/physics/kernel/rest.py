@@ -52,9 +52,11 @@ def fall(index: int, space: Space) -> None:
 @inlined
 def wake(place: Place, nearby: int, space: Space) -> None:
     """What touches shares the least stillness, so that a pile sleeps and wakes as one."""
-    has_woken = True
-    while has_woken:
-        has_woken = False
+    # Only lanes in which a body has just woken go round again, so that none depends on the others.
+    has_woken = read(space.states[0].stillness, place, True) >= 0.0
+    while bits_of(has_woken):
+        is_unsettled = has_woken
+        has_woken = is_unsettled & ~is_unsettled
         for position in range(nearby):
             index = space.nearby[position]
             pair = space.pairs[index]
@@ -71,9 +73,9 @@ def wake(place: Place, nearby: int, space: Space) -> None:
                 others = where(speed > 0.0, 0.0, ASLEEP)
             least, most = min(own, others), max(own, others)
             is_near = read(space.memories[index].near, place, True) > 0.0
-            differs = is_near & (least < most) & (most < CAUGHT)
+            differs = is_unsettled & is_near & (least < most) & (most < CAUGHT)
             if bits_of(differs):
                 write(body.stillness, place, least, differs)
                 if kind <= BOX:
                     write(other.stillness, place, least, differs)
-                    has_woken |= bits_of(differs & (most == ASLEEP)) != 0
+                    has_woken |= differs & (most == ASLEEP)

@@ -5,13 +5,7 @@ import math
 from propter.physics.kernel.geometry import rotate
 from propter.physics.kernel.jit import inlined
 from propter.physics.kernel.places import add, read
-from propter.physics.kernel.records import (
-    BALL,
-    BOX,
-    Record,
-    Records,
-    Space,
-)
+from propter.physics.kernel.records import BALL, BOX, Record, Records, Space
 from propter.physics.kernel.scratch import contacts_in, motions_in, points_in
 from propter.physics.kernel.vectors import Blocks, Condition, Number, Place, bits_of, largest, where
 
