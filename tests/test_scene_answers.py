@@ -251,7 +251,13 @@ def test_under_gravity_a_box_falls_as_a_ball_does_and_noise_sets_nothing_rolling
     first, second = propter.simulate(keys)[0].events[:2]
     assert first.step == second.step
     assert np.abs(propter.predict(keys)[0].values).max() < 15
-    assert propter.predict(keys, without="floor")[0].unfinished == 1
+    assert propter.predict(keys | {"when": "y(B)"}, without="floor")[0].unfinished == 1
+
+
+@pytest.mark.parametrize(("when", "is_open"), [("x(B) < -5000", True), ("x(B) < 0", False)])
+def test_a_place_that_a_leaving_body_has_yet_to_reach_is_not_denied_in_silence(when, is_open):
+    (answer,) = propter.explain(keys_of("launch") | {"when": when})
+    assert any("length" in note for note in answer.notes) == is_open
 
 
 def test_a_worse_shot_is_less_to_blame():

@@ -26,7 +26,6 @@ _EVENT_KINDS: dict[int, EventKind] = {
     records.TELEPORT: "teleport",
     records.ZONE: "zone",
 }
-_STILL = 0.01  # px/s
 _LEAST_REST_SPEED = 0.001
 _NO_EVENTS = np.empty(0, records.EVENT)
 _NO_LAUNCHES = np.empty((1, 0), records.LAUNCH)
@@ -107,10 +106,18 @@ class Samples:
         if not condition.needs_ending:
             to_come = np.any([self.moment(each) == math.inf for each in condition.watches], axis=0)
             return np.asarray(is_unfinished & to_come)
-        if condition.is_numeric and not self.layout.scene.steps:  # it has left, and flies on
-            ending = self.ending(condition.target)
-            return np.asarray(is_unfinished | (np.hypot(ending["vx"], ending["vy"]) > _STILL))
-        return np.asarray(is_unfinished)
+        if self.layout.scene.steps:
+            return np.asarray(is_unfinished)
+        now, later = self.value(condition), condition.value(Observed(self.moment, self._flown_on))
+        return np.asarray(is_unfinished | ~np.isclose(now, later, atol=1e-3, equal_nan=True))
+
+    def _flown_on(self, body: str) -> Values:
+        """Where a body that has left would be at the limit of time."""
+        ending = self.ending(body).copy()
+        seconds = MOST_STEPS / self.layout.scene.rate
+        ending["x"] += ending["vx"] * seconds
+        ending["y"] += ending["vy"] * seconds
+        return ending
 
     def have_met(self, one: str, other: str) -> Values:
         return np.asarray(self.moment(watch_of(self.layout.scene, one, other)) < math.inf)
