@@ -5,6 +5,7 @@ import random
 
 import numpy as np
 import pytest
+from random_trials import mixed_trials
 from rigid_oracle import RigidOracle
 
 import propter
@@ -69,6 +70,19 @@ def test_outcome_rates_follow_pymunk_after_that():
     assert 0.3 < np.mean(theirs) < 0.7
     assert np.mean(ours, axis=0) == pytest.approx(np.mean(theirs, axis=0), abs=0.02)
     assert np.mean(np.array(ours) == theirs) > 0.97
+
+
+def test_doors_buttons_and_exits_work_in_blocks_as_they_do_in_lanes():
+    """A far polygon changes nothing but the form of the kernel that runs."""
+    far = {"polygons": {"far": {"position": [9000, 9000], "sides": 3, "radius": 40}}}
+    same = []
+    for scene in propter.load_scenes(mixed_trials(120, seed=5)) + propter.load_scenes("teleport"):
+        keys = scene.model_dump(exclude_unset=True)
+        lanes, blocks = (propter.simulate(each)[0] for each in (keys, keys | far))
+        is_near = all(math.dist(end, blocks.final[name]) < 0.5 for name, end in lanes.final.items())
+        same.append(is_near and lanes.exit_step == blocks.exit_step)
+    assert np.mean(same) > 0.9
+    assert same[-1]
 
 
 def on_a_slope(degrees, **bodies):

@@ -282,6 +282,10 @@ def test_fit_recovers_a_kind_of_noise():
     vary = {"launch": [5, 25, 60], "rebound": [0.4, 1.2]}
     fitted = propter.fit(scenes, ratings, predictor="prediction", vary=vary, candidate="triangle")
     assert (fitted.parameters["launch"], fitted.parameters["rebound"]) == (25, 0.4)
+    with pytest.raises(propter.InputError, match="timing noise changes no predictor"):
+        propter.fit(
+            scenes, ratings, predictor="prediction", vary="timing=1,9", candidate="triangle"
+        )
 
 
 def test_fit_takes_ratings_of_a_target_or_of_them_all():

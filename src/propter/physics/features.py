@@ -40,12 +40,9 @@ class SceneFeatures:
         return any(candidate in hit.objects for hit in self.hits if hit.step == self.hits[-1].step)
 
     def moving(self, candidate: str) -> float:
-        if getattr(self.layout.scene.bodies.get(candidate), "could", None):
-            return 0.0
-        if (
-            candidate in self.pile.resting
-            or candidate in self.layout.names[len(self.layout.moving) :]
-        ):
+        body = self.layout.scene.bodies.get(candidate)
+        is_fixed = candidate not in self.layout.moving
+        if is_fixed or candidate in self.pile.resting or (body and body.could):
             return 0.0
         contacts = [event for event in self.collisions if candidate in event.objects]
         leading = [event for event in contacts if self.target in event.objects]
@@ -102,15 +99,14 @@ class SceneFeatures:
 
     def astray(self, candidate: str) -> float:
         scene = self.layout.scene
-        if not (
-            scene.exit and not scene.when and len(self.hits) == 1 and self.direct(candidate)
-        ) or any(scene.gravity):
+        is_lone_hit = len(self.hits) == 1 and self.direct(candidate)
+        if not (scene.exit and is_lone_hit) or scene.when or any(scene.gravity):
             return 0.0
-        before, after = self._velocities(self.hits[-1])
-        is_onward = (
-            (after - before) @ FACING[scene.exit.facing] > 0 < after @ FACING[scene.exit.facing]
-        )
-        return bool(is_onward) and not self._heads_for_the_exit(self.hits[-1], after)
+        (hit,) = self.hits
+        before, after = self._velocities(hit)
+        out = FACING[scene.exit.facing]
+        is_onward = float(after @ out) > max(float(before @ out), 0)
+        return is_onward and not self._heads_for_the_exit(hit, after)
 
     def concordance(self, candidate: str) -> float:
         hit = self._first_hit(candidate)

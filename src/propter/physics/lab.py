@@ -134,9 +134,8 @@ def _sliding_brick(name: str, brick: dict[str, Any], report: Report) -> dict[str
     angle = float(brick.get("orientation", 0))
     own = heading / cmath.rect(1, math.radians(angle))
     reach = (abs(own.real) * _SLIDING_SIZE[0] + abs(own.imag) * _SLIDING_SIZE[1] + _SENSOR_SIDE) / 2
-    end = start + heading * max(
-        ((complex(*map(float, brick["sensor_pos"])) - start) / heading).real - reach, 0
-    )
+    sensor = complex(*map(float, brick["sensor_pos"]))
+    end = start + heading * max(((sensor - start) / heading).real - reach, 0)
     happened = float(brick["step"]) < _SLIDING_STEPS
     slides = {"to": (end.real, end.imag), "chance": 0.5, "happened": happened}
     slides["at"] = brick["step"] if happened else _USUAL_SLIDING_STEP
@@ -184,7 +183,9 @@ def _arena(trial: dict[str, Any], report: Report) -> ArenaName:
     if "gate" not in trial:
         return "plain"
     gate = trial["gate"]
-    written = _tidy(gate).get("start_pos") if isinstance(gate, dict) else gate
+    written = gate
+    if isinstance(gate, dict):
+        written = _known(_tidy(gate), ["start_pos"], report).get("start_pos")
     start = str(written).strip().lower()
     if start not in ARENAS:
         report(("gate",), f"gate is {quoted(gate)}. It needs a start_pos. {suggest(start, ARENAS)}")

@@ -126,6 +126,7 @@ class Study:
                     for own, more in zip(measured, found, strict=True):
                         own += (replace(each, noise=level) for each in more)
                     task.done += 1
+            grid.require_effects([[each.values for each in own] for own in measured])
         return Stimuli.of(_by_title(self.worlds, measured), self.responses.units)
 
 

@@ -114,12 +114,9 @@ class _Panel:
 
     def _last_frame(self, take: Take, name: str) -> int:
         """The target's whole path matters, and another body's only until its part is played."""
-        final = (
-            len(take.paths[name]) - 1
-            if take.story.outcome_step is None
-            else take.story.outcome_step + 3
-        )
-        final = len(take.paths[name]) - 1 if any(self.board.scene.gravity) else final
+        step = take.story.outcome_step
+        falls_on = any(self.board.scene.gravity)
+        final = len(take.paths[name]) - 1 if step is None or falls_on else step + 3
         if name == self.board.target:
             return final
         steps = [e.step for e in take.story.events if name in e.objects and e.kind != "wall"]

@@ -67,6 +67,18 @@ class NoiseGrid:
     def levels(self) -> tuple[float, ...]:
         return tuple(map(float, range(1, len(self.settings) + 1)))
 
+    def require_effects(self, worlds: Sequence[Sequence[Mapping[str, float]]]) -> None:
+        """Each world's aspects, by setting and then by candidate. A kind must change some."""
+        shape = [len(own) for own in self.values.values()]
+        tables = [
+            np.array([[*row.values()] for row in own]).reshape(*shape, -1) for own in worlds if own
+        ]
+        for axis, kind in enumerate(self.values):
+            if shape[axis] > 1 and not any(np.diff(own, axis=axis).any() for own in tables):
+                raise InputError(
+                    f"`vary=`: {kind} noise changes no predictor in these scenes. Leave it out."
+                )
+
     def at_an_edge(self, parameters: Mapping[str, float]) -> list[str]:
         return [
             kind
