@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from propter.physics.conditions import watch_of
 from propter.physics.engine import Variation, roll_out, run_once
 from propter.physics.kernel import records
 from propter.physics.kernel.records import Records
@@ -26,7 +27,7 @@ def every_shot(could: Shots) -> Records:
 
 
 def ideal_shots(layout: Layout, name: str) -> Records:
-    """Those that would have reversed the outcome, with no noise."""
+    """Those that would have reversed the outcome, with no noise. The soonest to hit is first."""
     could = layout.scene.bodies[name].could
     assert could is not None
     (target,) = layout.scene.targets
@@ -36,7 +37,8 @@ def ideal_shots(layout: Layout, name: str) -> Records:
     reverses = actual.holds_in(tried) != actual.happened
     if could.given_contact:
         reverses &= tried.have_met(name, target)
-    return shots[reverses]
+    hit_at = tried.moment(watch_of(layout.scene, name, target))[reverses]
+    return shots[reverses][hit_at.argsort(kind="stable")]
 
 
 def attempts(ideal: Records, aim: float, count: int, rng: np.random.Generator) -> Records:

@@ -194,4 +194,4 @@ class Uncertainty:
 
 def typical(shots: Records) -> Records:
     """The one shot that stands for them all where there is no noise."""
-    return shots[len(shots) // 2 :][:1]
+    return shots[:1]
