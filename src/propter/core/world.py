@@ -113,9 +113,7 @@ class World(ABC):
     perturbed: Mapping[str, float] = {}
     needs_checking: ClassVar[bool] = True  # propter's own worlds are tested instead
     usual_noise: float = defaults.NOISE
-    effort: float = (
-        0.0  # about the microseconds that a sample takes, where that is known to be many
-    )
+    effort: float = 0.0  # about the microseconds that a sample takes, where those are many
 
     @property
     def title(self) -> str:

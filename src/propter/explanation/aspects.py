@@ -33,12 +33,16 @@ def _errors(aspects: Aspects) -> dict[str, float]:
 
 
 class AspectTable(ResultList[Aspects]):
+    def _with_several_targets(self) -> set[str]:
+        targets = Counter(scene for scene, _ in {(each.scene, each.target) for each in self})
+        return {scene for scene, count in targets.items() if count > 1}
+
     def _expected_counts(self) -> dict[tuple[str, float, str], float]:
         """In scenes with several targets: how many would end otherwise without each candidate."""
-        targets = Counter(scene for scene, _ in {(each.scene, each.target) for each in self})
+        scenes = self._with_several_targets()
         counts: dict[tuple[str, float, str], float] = defaultdict(float)
         for each in self:
-            if targets[each.scene] > 1 and "whether" in each.findings:
+            if each.scene in scenes and "whether" in each.findings:
                 counts[each.scene, each.noise, each.candidate] += each.whether
         return counts
 
@@ -60,9 +64,7 @@ class AspectTable(ResultList[Aspects]):
 
     def __str__(self) -> str:
         counts = self._expected_counts()
-        has_several = len({(each.scene, each.target) for each in self}) > len(
-            {each.scene for each in self}
-        )
+        has_several = bool(self._with_several_targets())
         rows = [
             {"scene": each.scene, "noise": f"{each.noise:g}", "candidate": each.candidate}
             | ({"target": each.target} if has_several else {})

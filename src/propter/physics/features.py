@@ -61,7 +61,7 @@ class SceneFeatures:
     def _path(self) -> Records:
         steps = self.hits[-1].step + 3
         stances = sample_paths(self.layout, self.story.run.variation, 1, steps)
-        return stances[0, :, self.layout.names.index(self.target)].copy()
+        return stances[0, :, self.layout.index[self.target]].copy()
 
     def _velocities(self, hit: Event) -> tuple[Vector, Vector]:
         """The target's, before a hit and once the two have eased apart."""

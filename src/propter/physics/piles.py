@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from propter.physics.engine import Run
+from propter.physics.shapes import shape_of
 
 _SETTLING_SECONDS = 0.2
 _LEAST_TILT = 0.25  # of a contact's normal toward straight up, for one body to bear the other
@@ -36,19 +37,22 @@ class Pile:
         self.scene = actual.layout.scene
 
     @cached_property
+    def drifts(self) -> dict[str, float]:
+        """How far each body ends from where it started."""
+        starts = self.actual.layout.parts[["x", "y"]].tolist()
+        ends = self.actual.endings[0][["x", "y"]].tolist()
+        return dict(zip(self.scene.bodies, map(math.dist, starts, ends), strict=True))
+
+    @cached_property
     def resting(self) -> set[str]:
         """The bodies that gravity holds in place from start to end, but for some settling."""
-        layout = self.actual.layout
         if not any(self.scene.gravity):
             return set()
-        found = set()
-        for (name, body), start, end in zip(
-            self.scene.bodies.items(), layout.parts, self.actual.endings[0], strict=False
-        ):
-            moved = math.hypot(end["x"] - start["x"], end["y"] - start["y"])
-            if moved < start["outer"] / 5 and not any(body.velocity):
-                found.add(name)
-        return found
+        return {
+            name
+            for name, body in self.scene.bodies.items()
+            if self.drifts[name] < shape_of(body).outer / 5 and not any(body.velocity)
+        }
 
     @cached_property
     def _bearings(self) -> list[tuple[str, str]]:

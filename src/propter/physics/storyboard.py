@@ -58,7 +58,7 @@ def take(
         variation = world.runs.variation(removed, {}, Draws(range(fan), stream_seed(seed), noise))
         if variation.is_random:
             stances = sample_paths(world.layout, variation, fan, steps)
-            own = stances[:, :, world.layout.names.index(world.target)]
+            own = stances[:, :, world.layout.index[world.target]]
             spread = np.stack([own["x"], own["y"]], axis=-1)
     return Take(story, without, paths, spread)
 

@@ -122,7 +122,7 @@ def _search_spec(
         require_candidates([world], cast, "`want=`")
         watchable = has_plain_speeds(start) and is_watchable(world)
     else:
-        strangers = cast - {"A", "D", "D" if is_tower else "box"}
+        strangers = cast - ({"A", "D"} if is_tower else {"A", "D", "box"})
         if strangers:
             raise InputError(
                 f"`want=`: new scenes hold A, D and perhaps a box, but no {min(strangers)}. "

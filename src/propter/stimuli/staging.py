@@ -97,9 +97,8 @@ def two_strikers(rng: Random) -> Plot:
     """Both are on course for a resting target, and arrive together or one after the other."""
     place = complex(rng.uniform(75, 260), rng.gauss(300, 12))
     time = rng.uniform(1.5, 4.5)
-    time = (
-        round(time / _STEP_SECONDS) + 0.5
-    ) * _STEP_SECONDS  # mid-step, so a pixel changes nothing
+    # Mid-step, so that a pixel changes nothing.
+    time = (round(time / _STEP_SECONDS) + 0.5) * _STEP_SECONDS
     delay = rng.choice([0, rng.uniform(0.4, 1.2)])
     side = rng.choice([-1, 1])
     strikers = []

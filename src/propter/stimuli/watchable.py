@@ -28,11 +28,9 @@ def has_plain_speeds(scene: Scene) -> bool:
 
 def _stands(world: SceneWorld) -> bool:
     """Nothing that starts at rest moves by as much as can be seen."""
-    ends = world.runs.actual.endings[0][["x", "y"]].tolist()
-    starts = world.layout.parts[["x", "y"]].tolist()
     bodies = world.scene.bodies.values()
     is_still = not any(any(body.velocity) for body in bodies)
-    return not is_still or max(map(math.dist, ends, starts)) < _UNSEEN
+    return not is_still or max(world.runs.pile.drifts.values()) < _UNSEEN
 
 
 def is_watchable(world: SceneWorld) -> bool:

@@ -52,8 +52,6 @@ def sentence_for(answer: Answer, judgement: Judgement, effect: Effect, words: Wo
         if answer.is_certain or not judgement.value("whether") > 0:
             return fill(_UNSETTLED, cause, effect, as_it_was=True)
         return fill(_MAYBE if effect.happened else _MAYBE_IF_NOT, cause, effect)
-    if judgement.role == "close":
-        return fill(_MAYBE if effect.happened else _MAYBE_IF_NOT, cause, effect)
     if judgement.matters and not answer.is_certain and not _is_sure(judgement):
         if not judgement.value("whether") > DECISIVE:  # it was one of several
             plain = _said(judgement, cause, effect, words)
@@ -88,8 +86,6 @@ def sentence_for_things(things: Sequence[Judgement], effect: Effect, words: Word
         )
     if things[0].candidate.omitted:
         return _of_an_omission(things[0], cause, effect)
-    if things[0].role == "close":
-        return fill(_MAYBE if effect.happened else _MAYBE_IF_NOT, cause, effect)
     is_direct = all(judgement.value("direct") for judgement in things)
     return _said(things[0], cause if is_direct else replace(cause, agent=None), effect, words)
 
@@ -104,6 +100,8 @@ def wording_of(judgement: Judgement, words: Words) -> Templates:
 
 
 def _said(judgement: Judgement, cause: Mention, effect: Effect, words: Words) -> str:
+    if judgement.role == "close":
+        return fill(_MAYBE if effect.happened else _MAYBE_IF_NOT, cause, effect)
     if effect.is_at_rest and judgement.role == "shaped":
         return fill(_ONLY_BORE, cause, effect)
     word = wording_of(judgement, words)

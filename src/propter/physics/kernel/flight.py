@@ -5,7 +5,7 @@ import numpy as np
 from propter.physics.kernel.doors import set_off
 from propter.physics.kernel.geometry import rotate
 from propter.physics.kernel.jit import exact, inlined, keep_apart, keep_small
-from propter.physics.kernel.lanes import point_speed, spread_if_changed
+from propter.physics.kernel.lanes import own_lanes, point_speed, spread_if_changed
 from propter.physics.kernel.noise import BELL_SD, bell, combine, scramble
 from propter.physics.kernel.records import BOX, CAUGHT, SHARED, Record, Space
 
@@ -18,7 +18,7 @@ def launch(index: int, space: Space) -> None:
     varies = len(space.launches) > 1
     if varies:
         spread_if_changed(index, space)
-    for lane in range(0 if state.spread else SHARED, batch.active if state.spread else SHARED + 1):
+    for lane in own_lanes(state.spread, batch):
         row = batch.first + batch.slot[lane] if varies else 0
         own = space.launches[row, space.roles[index].launch]
         if own.step != batch.step or state.stillness[lane] == CAUGHT:

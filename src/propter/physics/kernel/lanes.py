@@ -34,6 +34,12 @@ def lanes_of(lane: int, batch: Record) -> range:
 
 
 @inlined
+def own_lanes(is_spread: int, batch: Record) -> range:
+    """Those that hold a part's states."""
+    return range(0 if is_spread else SHARED, batch.active if is_spread else SHARED + 1)
+
+
+@inlined
 def pose_at(state: Record, lane: int) -> Pose:
     return state.x[lane], state.y[lane], state.cos[lane], state.sin[lane]
 

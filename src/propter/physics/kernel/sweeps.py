@@ -10,7 +10,7 @@ import numpy as np
 from propter.physics.kernel import polygons
 from propter.physics.kernel.geometry import Pose, to_local
 from propter.physics.kernel.jit import exact, inlined, keep_small
-from propter.physics.kernel.lanes import lane_of, spread_if_changed
+from propter.physics.kernel.lanes import lane_of, own_lanes, spread_if_changed
 from propter.physics.kernel.places import difference, read
 from propter.physics.kernel.proximity import apart_squared, outlines, sizes_of
 from propter.physics.kernel.records import BOX, CAUGHT, DISC_POLYGON, SHARED, Record, Space
@@ -70,11 +70,6 @@ def _overshoot(blocks: Blocks, pair: Record, lane: int, space: Space) -> float:
 
 
 @inlined
-def _own_lanes(is_spread: int, space: Space) -> range:
-    return range(0 if is_spread else SHARED, space.batch.active if is_spread else SHARED + 1)
-
-
-@inlined
 def _shift(index: int, lane: int, steps: float, space: Space) -> None:
     state = space.states[index]
     dx, dy = _move_of(space.parts[index], state, lane, space.rules.dt)
@@ -86,7 +81,7 @@ def _shift(index: int, lane: int, steps: float, space: Space) -> None:
 def _make_up(index: int, space: Space) -> None:
     state = space.states[index]
     space.travelled[index] += state.top_speed * space.rules.dt
-    for lane in _own_lanes(state.spread, space):
+    for lane in own_lanes(state.spread, space.batch):
         if state.late[lane]:
             state.made_up[lane] = min(state.late[lane], 1.0)
             state.late[lane] = 0.0
@@ -97,7 +92,7 @@ def _make_up(index: int, space: Space) -> None:
 def _fall_behind(index: int, space: Space) -> None:
     state = space.states[index]
     state.is_late = 0
-    for lane in _own_lanes(state.spread, space):
+    for lane in own_lanes(state.spread, space.batch):
         state.made_up[lane] = 0.0
         if state.late[lane]:
             _shift(index, lane, -state.late[lane], space)
@@ -152,7 +147,7 @@ def hold_back(blocks: Blocks, space: Space) -> None:
             < space.schedule[index].due
         ):
             continue
-        lanes = _own_lanes(a.spread or b.spread, space)
+        lanes = own_lanes(a.spread or b.spread, batch)
         for first in range(lanes.start, lanes.stop, WIDTH):
             bits = _may_overshoot(Block(first), pair, span, space)
             bits &= (1 << min(lanes.stop - first, WIDTH)) - 1
