@@ -147,7 +147,7 @@ def test_a_networks_labels_follow_its_states():
 
 def test_the_opposite_of_an_unparsed_denial_is_plain():
     (cause,) = explained({"label": "some tests ran"}, value=0).causes
-    assert cause.reasons[0].startswith('Had "some tests ran" been so, ')
+    assert cause.reasons[0].startswith('Had it been the case that some tests ran, ')
 
 
 def test_an_outcomes_verb_may_be_given_in_any_form():

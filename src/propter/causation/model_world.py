@@ -19,6 +19,7 @@ from propter.models.interface import CausalModel
 STANDING = 0.95  # a root that is so likely is a standing condition
 UNEXPECTED = 0.5  # an absence that is less likely is an event in its own right
 _LEAST_PROMINENCE = 1e-9
+_MANY = 3  # roots that are causes
 
 
 class ModelWorld(World):
@@ -84,6 +85,7 @@ class ModelWorld(World):
             label=node.spec.label,
             negation=node.spec.negation,
             agent=node.spec.agent,
+            pronoun=node.spec.pronoun,
         )
 
     def _breaks_norm(self, index: int, state: int) -> bool:
@@ -138,6 +140,23 @@ class ModelWorld(World):
             else:  # only what is no cause has none
                 prominence[index] = max(own / (own + best), _LEAST_PROMINENCE)
         return prominence
+
+    @cached_property
+    def _secondary(self) -> set[int]:
+        """Where many things came together, people tell one story: that of the best root."""
+        roots = [i for i in self.ranked if self.causes[i].verdict and not self.model.parents[i]]
+        if len(roots) < _MANY:
+            return set()
+        tiers = self.inquiry.tiers
+        best = (root for root in roots if tiers[root] == tiers[roots[0]])
+        story = {index for root in best for index in chain_from(root, self._routes)}
+        return {i for i, share in self._prominence.items() if share < 0.5} - story
+
+    def _is_restating(self, index: int) -> bool:
+        node = self.model.nodes[index]
+        is_quantity = not (node.is_root or node.is_yes_or_no or isinstance(node.value, str))
+        effect_rests_on = list(self.model.parents[self.model.effect])
+        return is_quantity and self.model.is_certain and effect_rests_on == [index]
 
     def _is_productive(self, index: int) -> bool:
         """It happened, or failed to against expectation, and each thing on its chain happened."""
@@ -201,6 +220,10 @@ class ModelWorld(World):
             return Finding(aspect, float(bool(self.model.source and self.model.source.wanted)))
         if aspect == "opportunity":
             return Finding(aspect, float(bool(cause.verdict) and self._is_opportunity(index)))
+        if aspect == "secondary":
+            return Finding(aspect, float(index in self._secondary))
+        if aspect == "restating":
+            return Finding(aspect, float(bool(cause.verdict) and self._is_restating(index)))
         if aspect == "late":
             return Finding(aspect, float(bool(cause.verdict) and index in self.inquiry.scorer.late))
         if aspect == "unusual":

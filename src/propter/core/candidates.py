@@ -33,6 +33,8 @@ class Candidate:
         One of its values is the one in which nothing happened.
     label, negation, agent
         The user's words, as given: for it, for its being false, and for who did it.
+    pronoun
+        What stands for its label's subject, once a sentence has named that.
     is_fixed
         A thing that is no free body, such as a door.
     has_slid
@@ -53,6 +55,7 @@ class Candidate:
     label: str | None = None
     negation: str | None = None
     agent: str | None = None
+    pronoun: str | None = None
     is_fixed: bool = False
     has_slid: bool = False
     omitted: Literal["hit", "attempt"] | None = None

@@ -36,6 +36,8 @@ STORY_FEATURES = {
     "unusual": 0.5,  # its chance of having been otherwise
     "prominence": 1.0,  # its pertinence, as a share of its own and its best rival's together
     "opportunity": 0.0,  # it gave an agent only the means or the occasion
+    "secondary": 0.0,  # it was one of many causes, outranked, and off the main line of events
+    "restating": 0.0,  # it is a computed quantity, and the outcome only a threshold on it
     "late": 0.0,  # the outcome was already certain when it came
     "targets": 1.0,  # the number of a scene's targets, other than the candidate
     "wanted": 0.0,  # the outcome was a good thing

@@ -87,6 +87,9 @@ class Variable(Schema):
     label: str | None = Field(default=None, description="What happened, as a clause or a phrase.")
     negation: str | None = Field(default=None, description="The label for a Boolean that is false.")
     agent: Name | None = Field(default=None, description="Who did it.")
+    pronoun: Annotated[Literal["he", "she", "it", "they"], AnyCase] | None = Field(
+        default=None, description="On the effect: what stands for its subject, once named."
+    )
     default: Value = Field(default=None, description="The value that means that nothing happened.")
     should: Value = Field(default=None, description="The value that a norm asks of a root.")
     time: float | None = Field(default=None, description="When a root took its value.")

@@ -32,6 +32,7 @@ _KEYS_FOR_NETWORKS = {
     "label",
     "negation",
     "agent",
+    "pronoun",
     "default",
     "should",
     "time",

@@ -56,10 +56,25 @@ class Effect:
     is_of_a_thing: bool = False
     kept: str | None = None
     is_at_rest: bool = False
+    pronoun: str | None = None
+
+    def after(self, cause: Candidate) -> "Effect":
+        """With its pronoun, if the words for this cause have just named the same subject."""
+        said = (label_of(cause), mention(cause).item) if self.pronoun and not cause.agent else ()
+        subjects = {parsed and clauses.within(parsed.subject) for parsed in map(parse, said)}
+        if not self.pronoun or subjects != {self.clause.subject}:
+            return self
+        clause = replace(self.clause, subject=self.pronoun)
+        noun = clauses.as_noun(clause, self.happened) or self.noun
+        return replace(_of_clause(clause, self.happened), noun=noun)
 
     @property
     def would_happen(self) -> str:
         return f"{self.clause.subject} would have {clauses.verb_phrase(self.clause, 'VBN')}"
+
+    @property
+    def would_not_happen(self) -> str:
+        return f"{self.clause.subject} would not have {clauses.verb_phrase(self.clause, 'VBN')}"
 
     @property
     def has_verb(self) -> bool:
@@ -67,6 +82,10 @@ class Effect:
 
 
 def effect_of(outcome: Outcome) -> Effect:
+    return replace(_worded(outcome), pronoun=outcome.about.pronoun)
+
+
+def _worded(outcome: Outcome) -> Effect:
     about = as_worded(outcome.about)
     wording = outcome.wording
     if outcome.event:

@@ -11,6 +11,7 @@ from propter.language.english.word_classes import spelt_out
 from propter.verbs.inflection import is_plural
 
 _MOST_NAMED = 4
+_PUNCTUATION = re.compile(r"[,;:.!?](\s|$)")
 _STOPS = (".", "!", "?", "\u3002")
 
 
@@ -184,7 +185,10 @@ def condition(candidate: Candidate, values: Sequence[State] = ()) -> str:
     clause = clause_of(parsed) if parsed else None
     if parsed and clause:
         return had(clause, happened=bool(candidate.value) == parsed.is_negated)
-    return f'had "{label}" {"not " if candidate.value else ""}been so'
+    denial = "not " if candidate.value else ""
+    if is_clause(label) and not _PUNCTUATION.search(label):
+        return f"had it {denial}been the case that {within(label)}"
+    return f'had "{label}" {denial}been so'
 
 
 def unchanged(candidate: Candidate) -> str | None:

@@ -12,11 +12,13 @@ from propter.language.english.effects import Effect
 from propter.language.english.mentions import (
     as_sentence,
     condition,
+    label_of,
     listed,
     mention,
     setting,
     unchanged,
 )
+from propter.verbs.inflection import is_plural
 
 _UNUSUAL = 0.25
 _MOST_CONDITIONS = 3
@@ -41,8 +43,8 @@ def percent(chance: float) -> str:
 
 
 def _simulations(share: float, is_slight: bool = True) -> str:
-    if share in (0, 1):
-        return "every simulation" if share else "none of the simulations"
+    if share == 1:
+        return "every simulation"
     only = "only " if share < DECISIVE and is_slight else ""
     return f"{only}{min(max(share, 0.01), 0.99):.0%} of simulations"
 
@@ -70,6 +72,8 @@ def _of_a_thing(answer: Answer, judgement: Judgement, effect: Effect) -> Iterato
         result = effect.would_stay if effect.happened and share > DECISIVE else effect.would_happen
         # "Only" would undercut a preventer, whose case this share makes.
         often = _simulations(share, effect.happened or judgement.role not in ("needed", "part"))
+        if share == 0:
+            result, often = effect.would_not_happen, "any simulation"
         backup = _backup(answer, judgement) if not effect.happened and share < DECISIVE else ""
         yield (
             "whether",
@@ -126,7 +130,7 @@ def _of_a_variable(
             f"that was not observed: given the evidence, its chance is {percent(candidate.belief)}",
         )
     if "but_for" in findings:
-        yield "whether", _but_for(candidate, findings["but_for"].values, effect)
+        yield "whether", _but_for(candidate, findings["but_for"].values, effect.after(candidate))
     elif findings.get("whether_if_so", Finding.undecided("")).basis != "undecided":
         yield (
             "whether",
@@ -166,7 +170,8 @@ def _but_for(candidate: Candidate, stopping: Sequence[State], effect: Effect) ->
     text = f"{condition(candidate, stopping)}, {effect.would_fail}"
     if harmless:
         others = listed([str(value) for value in harmless], "or")
-        text += f"; with {others}, the outcome would have been the same"
+        pronoun = "they" if is_plural(label_of(candidate) or "it") else "it"
+        text += f"; had {pronoun} been {others}, the outcome would have been the same"
     return text
 
 

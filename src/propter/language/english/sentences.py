@@ -44,6 +44,7 @@ def name_of(word: str, happened: bool, words: Words) -> str:
 
 def sentence_for(answer: Answer, judgement: Judgement, effect: Effect, words: Words) -> str:
     cause = mention(judgement.candidate)
+    effect = effect.after(judgement.candidate)
     if judgement.candidate.omitted:
         return _of_an_omission(judgement, cause, effect)
     if judgement.word is None and judgement.candidate.is_thing:
@@ -91,11 +92,16 @@ def sentence_for_things(things: Sequence[Judgement], effect: Effect, words: Word
 
 
 def wording_of(judgement: Judgement, words: Words) -> Templates:
-    """A thing that was needed with no noise is worded as needed, whatever noise makes of that."""
+    """A thing that was needed with no noise is worded as needed, whatever noise makes of that.
+
+    So is a part of what caused a miss, which must not be said to have left the outcome alone.
+    """
     assert judgement.word is not None
     findings = judgement.findings
-    if judgement.candidate.is_thing and judgement.value("but_for"):
-        findings = {**findings, "whether": findings["but_for"]}
+    is_miss = "happened" in findings and not judgement.value("happened")
+    is_needed = judgement.value("but_for") or (is_miss and judgement.role == "part")
+    if judgement.candidate.is_thing and is_needed:
+        findings = {**findings, "whether": Finding("whether", 1.0)}
     return words[judgement.word].wording(findings)
 
 

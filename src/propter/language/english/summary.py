@@ -68,7 +68,7 @@ def _phrasing(judgement: Judgement, words: Words) -> object:
         return judgement.candidate.name
     if judgement.word is None or judgement.role == "close":
         return judgement.role
-    return wording_of(judgement, words)
+    return wording_of(judgement, words), judgement.role == "shaped"  # a mere bearer reads otherwise
 
 
 def _whole_chain(answer: Answer, main: Judgement) -> Sequence[str]:

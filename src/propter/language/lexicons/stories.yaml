@@ -13,12 +13,17 @@ words:
     variants:
     - when: whether < 0.5 and sufficient and not happened
       says_if_not: "{cause} was enough to prevent {target} from {doing}"
+    - {when: restating and happened, says: "{cause} meant that {it happened}"}
+    - when: secondary
+      says: "{cause} helped cause {target} to {do}"
+      says_if_not: "{cause} helped prevent {target} from {doing}"
   enabled:
     means: decisive and not spare and theta
     says: "{cause} made it possible for {target} to {do}"
     says_if_not: "{cause} helped prevent {target} from {doing}"
     name_if_not: helped prevent
     variants:
+    - {when: restating and happened, says: "{cause} meant that {it happened}"}
     - {when: whether < 0.5 and happened, says: "{cause} contributed to {outcome}"}
     - {when: not how and happened, says: "{cause} allowed {target} to {do}"}
     - {when: wanted and happened, says: "{cause} enabled {target} to {do}"}

@@ -17,4 +17,4 @@ variables:
   wants_hook: {label: Johnny wanted to reach the jar from outside}
   lifts_broom: {label: Johnny lifted the broom}
   hooks: {label: Johnny hooked the jar}
-  fishes_out: {equation: lifts_broom and hooks, label: Johnny fished the jar out with the broom}
+  fishes_out: {equation: lifts_broom and hooks, label: Johnny fished the jar out with the broom, pronoun: he}

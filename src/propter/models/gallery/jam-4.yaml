@@ -22,5 +22,5 @@ variables:
   wants_salmon: {label: the cat wanted the salmon}
   enters: {label: the cat entered the larder}
   in_reach: {cost: 1, label: the salmon was within reach}
-  eats: {label: the cat ate the salmon}
+  eats: {label: the cat ate the salmon, pronoun: it}
   raids: {equation: enters and eats, label: the cat raided the larder}

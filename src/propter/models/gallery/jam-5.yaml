@@ -22,4 +22,4 @@ variables:
   wants_jam: {label: Johnny wanted the jam}
   enters: {label: Johnny entered the larder}
   in_reach: {cost: 1, label: the jam was within reach}
-  eats: {label: Johnny ate the jam}
+  eats: {label: Johnny ate the jam, pronoun: he}
