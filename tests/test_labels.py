@@ -71,7 +71,7 @@ def test_the_cases_labels_are_whole():
         ({"label": "the pager didn't go off"}, 0, "The pager went off, which"),
         ({"label": "the job has finished"}, 0, "The job has not finished, which"),
         ({"label": "the fire"}, 0, "The absence of the fire"),
-        ({"label": "nobody came"}, 0, '"nobody came" was not so, which'),
+        ({"label": "few came"}, 0, '"few came" was not so, which'),
         ({"label": "some tests ran"}, 0, '"some tests ran" was not so, which'),
         ({"label": "nobody came", "negation": "somebody came"}, 0, "Somebody came, which"),
         ({"label": "Dr. Patel read the chart"}, 0, "Dr. Patel did not read the chart, which"),
@@ -147,7 +147,7 @@ def test_a_networks_labels_follow_its_states():
 
 def test_the_opposite_of_an_unparsed_denial_is_plain():
     (cause,) = explained({"label": "some tests ran"}, value=0).causes
-    assert cause.reasons[0].startswith('Had it been the case that some tests ran, ')
+    assert cause.reasons[0].startswith("Had it been the case that some tests ran, ")
 
 
 def test_an_outcomes_verb_may_be_given_in_any_form():

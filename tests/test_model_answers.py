@@ -314,3 +314,84 @@ class TestCases:
         first_root = next(c for c in answer.causes if c.candidate == mistake)
         assert f"Chain: {first_root.judgement.candidate.label}" in str(answer)
         assert "failed to" not in str(propter.explain(CASES / f"{name}.yaml", all_candidates=True))
+
+
+def test_an_incident_has_one_main_story_and_the_rest_only_help():
+    (answer,) = propter.explain(CASES / "gitlab.yaml")
+    said = {cause.candidate: cause.sentence for cause in answer.causes}
+    assert "which caused" in said["wrong_host"] and "which caused" in said["wiped"]
+    assert all("helped cause" in said[name] for name in ("spam", "dmarc", "untested"))
+    assert said["hours_lost"].endswith("which meant that GitLab lost production data.")
+
+
+@pytest.mark.parametrize(
+    ("label", "pronoun", "sentence"),
+    [
+        ("Ann slipped", "she", "Ann slipped, which caused her to fall."),
+        ("Ann slipped", None, "Ann slipped, which caused Ann to fall."),
+        ("Ann's dog ran", "she", "Ann's dog ran, which caused Ann to fall."),
+        ("Bo pushed Ann", "she", "Bo pushed Ann, which caused her to fall."),
+    ],
+)
+def test_a_pronoun_stands_only_for_a_subject_just_named(label, pronoun, sentence):
+    effect = {"equation": "a", "label": "Ann fell", "pronoun": pronoun}
+    model = {"effect": "e", "variables": {"a": {"value": 1, "label": label}, "e": effect}}
+    assert propter.explain(model)[0].sentence == sentence
+
+
+def story(effect="e", **variables):
+    return {"effect": effect, "variables": variables}
+
+
+@pytest.mark.parametrize(
+    ("verb", "label", "sentence"),
+    [
+        ("kill", None, "Bob killed Ann."),
+        ("injure", None, "Bob injured Ann."),
+        ("cure", "Ann was cured", "Bob cured Ann."),
+        ("escape", None, "Bob acted, which caused Ann to escape."),
+    ],
+)
+def test_a_patient_never_becomes_the_doer(verb, label, sentence):
+    deed = {"value": 1, "label": "Bob acted", "agent": "Bob"}
+    model = story(bob=deed, e={"equation": "bob", "label": label})
+    outcome = {"verb": verb, "patient": "Ann"}
+    assert propter.explain(model | {"outcome": outcome})[0].sentence == sentence
+
+
+def test_a_preempted_root_makes_nothing_late():
+    model = story(
+        poison={"value": 1, "time": 1},
+        hole={"value": 1, "time": 2},
+        drank="poison and not hole",
+        e="drank or hole",
+    )
+    assert propter.explain(model)[0].causes[0].findings["late"].value == 0
+
+
+def test_what_only_added_to_a_sum_was_not_preempted():
+    model = story(
+        speed={"value": 60, "range": [20, 40, 60], "prior": [0.1, 0.8, 0.1]},
+        wet=1,
+        distance={"equation": "speed + 10 * wet", "range": [20, 30, 40, 50, 60, 70]},
+        e="distance > 45",
+    )
+    assert "added to the rest" in propter.explain(model, candidate="wet")[0].why_not
+
+
+@pytest.mark.parametrize(
+    ("variable", "formula", "words"),
+    [
+        ({"value": 0, "label": "someone checked"}, "not a", "Nobody checked, which"),
+        ({"value": 1, "label": "nobody checked"}, "a", "Had somebody checked,"),
+        ({"value": 0, "label": "there was a guard"}, "not a", "There was no guard, which"),
+        ({"value": 9, "range": [1, 3, 5, 7, 9], "label": "the load"}, "a > 5", "been 5 or less,"),
+        (
+            {"value": "wet", "range": ["wet", "dry", "icy"], "label": "the road was wet"},
+            "a != dry",
+            "Had the road been dry,",
+        ),
+    ],
+)
+def test_denials_and_other_values_are_worded_as_people_would(variable, formula, words):
+    assert words in str(propter.explain(story(a=variable, e=formula)))

@@ -309,3 +309,52 @@ def test_designed_towers_stand_and_meet_their_wish(tmp_path):
     assert all(
         row.whether > 0.55 for row in propter.aspects(scenes, candidate="A", only="whether", seed=9)
     )
+
+
+def overtaken(speed):
+    balls = {
+        "A": {"position": (860, 300), "velocity": (-300, 0)},
+        "B": {"position": (600, 300), "velocity": (-speed, 0)},
+    }
+    return propter.explain({"target": "B", "balls": balls, "noise": {"heading": 0.01}})[0]
+
+
+def test_noisy_samples_wait_for_a_slow_ball():
+    (cause,) = overtaken(4).causes  # alone, it arrives after 158 s
+    assert (cause.aspects.whether, cause.word) == (0, "affected")
+
+
+def test_samples_that_time_ran_out_on_are_said_to_be_undecided():
+    answer = overtaken(0.5)
+    assert answer.causes[0].findings["unsettled"].value == 1
+    assert "Time ran out in every simulation" in str(answer)
+    assert "The clip's length decides this" in str(answer)
+
+
+def test_a_slick_box_slides_down_the_slightest_slope():
+    slope = {"position": (400, 100), "size": (600, 20), "angle": 0.25, "elasticity": 0}
+    scene = {
+        "arena": "empty",
+        "gravity": (0, -1000),
+        "target": "box",
+        "when": "x(box) < 200",
+        "walls": {"slope": slope},
+        "boxes": {"box": {"position": (400, 130), "size": (40, 40), "angle": 0.25}},
+    }
+    assert propter.simulate(scene)[0].outcome
+
+
+def test_an_obstacle_makes_a_ball_land_where_it_does():
+    assert propter.explain("plinko")[0].sentence == "The triangle made the ball land where it did."
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_part_of_what_caused_a_miss_is_said_to_have_left_it_alone(seed):
+    parts = [
+        cause
+        for answer in propter.explain(mixed_trials(60, seed=seed), samples=100)
+        for cause in answer.causes
+        if cause.role == "part" and not answer.outcome
+    ]
+    assert parts
+    assert all("prevent" in cause.sentence for cause in parts)

@@ -158,6 +158,8 @@ def _cell(value: Any) -> str:
         return "yes" if value else "no"
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return "-"
+    if isinstance(value, float) and 0 < abs(value) < 0.001:  # never rounded to nothing
+        return f"{value:.1e}"
     return f"{value:.3f}" if isinstance(value, float) else str(value)
 
 

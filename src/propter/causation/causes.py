@@ -49,17 +49,10 @@ class ActualCause:
 
     @classmethod
     def of(cls, model: CompiledModel, witness: Witness) -> "ActualCause":
-        nodes = model.nodes
-        order = model.position.__getitem__
-        members = [(nodes[i], witness.contrast[i]) for i in sorted(witness.contrast, key=order)]
-        return cls(
-            tuple(node.name for node, _ in members),
-            {node.name: node.value for node, _ in members},
-            {node.name: node.values[state] for node, state in members},
-            {nodes[index].name: nodes[index].value for index in sorted(witness.held, key=order)},
-            1 / (len(members) + len(witness.held)),
-            tuple(nodes[index].name for index in witness.route),
-        )
+        contrast, held = witness.in_words(model)
+        values = {name: model.nodes[model.index[name]].value for name in contrast}
+        route = tuple(model.nodes[index].name for index in witness.route)
+        return cls(tuple(contrast), values, contrast, held, 1 / witness.size, route)
 
     def __str__(self) -> str:
         held = f", holding {settings_text(self.held)}" if self.held else ""

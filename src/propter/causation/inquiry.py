@@ -10,7 +10,7 @@ from propter._support.arrays import Array
 from propter.causation.actual.encoding import Witness
 from propter.causation.actual.halpern import parts_of_causes
 from propter.causation.pertinence.scoring import Scorer
-from propter.core.findings import Finding
+from propter.core.findings import Basis, Finding
 from propter.core.measuring import DECISIVE
 from propter.models.interface import Belief, CausalModel, Dependence
 from propter.models.tables import standard_errors
@@ -119,13 +119,6 @@ class Inquiry:
         return chance > DECISIVE
 
     def _shown_by(self, witness: Witness) -> Finding:
-        nodes = self.model.nodes
-        order = self.model.position.__getitem__
-        changed = sorted(witness.contrast, key=order)
-        return Finding(
-            "cause",
-            1.0,
-            "exact" if self.model.is_certain else "likeliest",
-            changed={nodes[i].name: nodes[i].values[witness.contrast[i]] for i in changed},
-            held={nodes[i].name: nodes[i].value for i in sorted(witness.held, key=order)},
-        )
+        changed, held = witness.in_words(self.model.equations)
+        basis: Basis = "exact" if self.model.is_certain else "likeliest"
+        return Finding("cause", 1.0, basis, changed=changed, held=held)

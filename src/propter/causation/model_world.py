@@ -19,6 +19,7 @@ from propter.models.interface import CausalModel
 STANDING = 0.95  # a root that is so likely is a standing condition
 UNEXPECTED = 0.5  # an absence that is less likely is an event in its own right
 _LEAST_PROMINENCE = 1e-9
+_ONLY_IN_SCENES = ("tendency", "concordance", "contact", "astray", "numeric", "unsettled")
 _MANY = 3  # roots that are causes
 
 
@@ -158,6 +159,16 @@ class ModelWorld(World):
         effect_rests_on = list(self.model.parents[self.model.effect])
         return is_quantity and self.model.is_certain and effect_rests_on == [index]
 
+    def adds_to(self, name: str, cause: str) -> bool:
+        """Without it, something on that cause's chain would have had another value."""
+        model = self.model
+        index = model.index[name]
+        if not self._contrasts(index):
+            return False
+        bits = model.equations.run_once({index: self._contrasts(index)[0]})
+        chain = chain_from(model.index[cause], self._routes)
+        return not all(bits[model.nodes[step].as_actual] for step in chain)
+
     def _is_productive(self, index: int) -> bool:
         """It happened, or failed to against expectation, and each thing on its chain happened."""
         node = self.model.nodes[index]
@@ -237,7 +248,7 @@ class ModelWorld(World):
             state = self.inquiry.beliefs[index].state
             is_standing = node.is_root and node.prior[state] >= STANDING and state != node.default
             return Finding(aspect, float(not is_standing))
-        if aspect in ("tendency", "concordance", "contact", "astray") or cause.verdict is False:
+        if aspect in _ONLY_IN_SCENES or cause.verdict is False:
             return Finding(aspect, 0.0)
         holds = self._of_a_cause(aspect, index) if cause.verdict else None
         return (

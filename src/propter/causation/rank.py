@@ -26,6 +26,7 @@ class Ranked:
     `terms` gives the drop in generation complexity as a multiple of each cost. `probability` is an
     unobserved variable's chance of having had this value. `is_cause` says, where that was settled,
     whether it is part of an actual cause, and `is_undecided` that the search was cut short.
+    `is_denied` says that the label is of what did not happen.
     """
 
     candidate: str
@@ -38,6 +39,7 @@ class Ranked:
     probability: float | None = None
     is_cause: bool | None = None
     is_undecided: bool = False
+    is_denied: bool = False
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,9 @@ class Ranking(ResultList[Ranked]):
     def __str__(self) -> str:
         hidden = ("score", "expression", "label") if len(self.measures) > 1 else ()
         rows = [{key: row[key] for key in row if key not in hidden} for row in self.rows()]
-        for row in rows:
+        for row, each in zip(rows, self, strict=True):
+            if "label" in row and each.is_denied:
+                row["label"] = f"not so: {each.label}"
             if "is_cause" in row:
                 row["is_cause"] = {True: "yes", False: "no", None: "undecided"}[row["is_cause"]]
         lines = [
@@ -182,6 +186,7 @@ def _scored(scorer: Scorer, measures: Sequence[str]) -> list[Ranked]:
             {measure: own[column] for measure, own in errors.items()},
             terms[column],
             belief.chance,
+            is_denied=tuple(model.values[index]) == (0, 1) and not belief.state,
         )
     return [ranked[index] for index in scorer.tiers(measures[0], scores[measures[0]])]
 

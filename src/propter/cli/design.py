@@ -55,7 +55,8 @@ def design(
             seed=seed,
             workers=cluster or workers,
         ),
-        DESIGN_FORMATS,
+        # The lab's JSON format has no towers.
+        [each for each in DESIGN_FORMATS if (each, arena) != (".json", "table")],
     )
     (output if len(found) else Output(json=output.json)).show(found)
     if output.output and len(found) and not found.complete:

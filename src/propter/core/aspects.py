@@ -113,6 +113,12 @@ def whether(sampler: Sampler, candidate: str) -> Values:
     return ~sampler.as_actual(sampler.run([candidate]))
 
 
+def unsettled(sampler: Sampler, candidate: str) -> Values:
+    """Without the candidate, time runs out before the outcome is settled."""
+    runs = sampler.run([candidate])
+    return np.zeros_like(runs.outcome) if runs.is_open is None else runs.is_open
+
+
 def hypothetical(sampler: Sampler, candidate: str) -> Values:
     """As `whether`, for someone who has not seen how chance events turned out."""
     return ~sampler.as_actual(sampler.run([candidate], hypothetical=True))
@@ -199,6 +205,7 @@ NOISY: dict[str, Sampled] = {
     each.__name__: each
     for each in (
         whether,
+        unsettled,
         hypothetical,
         sufficient,
         sufficient_loose,

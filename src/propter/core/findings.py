@@ -31,6 +31,7 @@ class Finding:
         The share of random orders of removal in which the outcome turns on it.
     preempted
         With `changed`, or without the thing in `names`, it would have decided the outcome.
+        0 if it was not cut off, but only added to what was enough.
 
     An undecided finding's `value` is NaN. A sampled one has a standard `error`.
     """

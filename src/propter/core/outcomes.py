@@ -34,6 +34,7 @@ class Change(Schema):
 
     verb: Name
     patient: Name | None = None
+    passive: bool | None = None  # of one that does not alternate: "be killed", and not "die"
     alternates: bool | None = None
 
 

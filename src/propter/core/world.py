@@ -38,6 +38,7 @@ STORY_FEATURES = {
     "opportunity": 0.0,  # it gave an agent only the means or the occasion
     "secondary": 0.0,  # it was one of many causes, outranked, and off the main line of events
     "restating": 0.0,  # it is a computed quantity, and the outcome only a threshold on it
+    "numeric": 0.0,  # the outcome is a number, such as where a ball lands
     "late": 0.0,  # the outcome was already certain when it came
     "targets": 1.0,  # the number of a scene's targets, other than the candidate
     "wanted": 0.0,  # the outcome was a good thing
@@ -73,12 +74,14 @@ class Runs:
     `detail`: numbers that say how it ended, such as where or when.
     `faithful`: whether everything that happened in the sample also actually happened.
     `value`: the number behind an outcome that is not just true or false.
+    `is_open`: whether time ran out before the outcome was settled.
     """
 
     outcome: NDArray[np.bool_]
     detail: NDArray[np.float64] | None = None
     faithful: NDArray[np.bool_] | None = None
     value: NDArray[np.float64] | None = None
+    is_open: NDArray[np.bool_] | None = None
 
 
 def changed_copy(original: Copied, **changes: object) -> Copied:

@@ -97,7 +97,7 @@ def answers(
     seed: int,
     workers: Workers,
 ) -> list[Judged]:
-    also = [*CORE, "direct", *vocabulary.speaker.lexicon.wording_aspects]
+    also = [*CORE, "direct", "unsettled", *vocabulary.speaker.lexicon.wording_aspects]
     measured = measure(worlds, settings_for(vocabulary.speaker, samples, seed, also), workers)
     judged: list[Judged] = []
     with progress.task("Choosing causes and words", len(worlds)) as task:
@@ -149,7 +149,10 @@ def _with_preemptor(world: World, answer: Answer, name: str) -> Answer:
     ]:
         without = world.remove(rival.name)
         if without.settle()[0] == happened != without.remove(name).settle()[0]:
-            finding = Finding("preempted", 1.0, names=(rival.name,), values=rival.contrasts[:1])
+            is_cut_off = not (isinstance(world, ModelWorld) and world.adds_to(name, rival.name))
+            finding = Finding(
+                "preempted", float(is_cut_off), names=(rival.name,), values=rival.contrasts[:1]
+            )
             preempted = replace(named, findings={**named.findings, "preempted": finding})
             judgements = (preempted if each is named else each for each in answer.judgements)
             return replace(answer, judgements=tuple(judgements))

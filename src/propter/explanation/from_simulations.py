@@ -70,9 +70,14 @@ def _as_spoken(
     is_needed = world.remove(aspects.candidate).settle()[0] != aspects.outcome
     but_for = Finding("but_for", float(is_needed))
     findings = aspects.findings | {"sufficient": sufficient, "but_for": but_for}
-    if world.remove(aspects.candidate).is_cut_short():
+    if world.remove(aspects.candidate).is_cut_short() or _turns_on_time(aspects):
         findings["cut_short"] = Finding("cut_short", 1.0)
     return Judgement(world.describe_candidate(aspects.candidate), role, word, words, findings)
+
+
+def _turns_on_time(aspects: Aspects) -> bool:
+    """The samples that time ran out on could tip `whether`."""
+    return abs(aspects.whether - DECISIVE) < aspects.findings["unsettled"].value
 
 
 def _from_removals(

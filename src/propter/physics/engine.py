@@ -103,6 +103,8 @@ class Samples:
     def is_open(self, condition: Condition) -> Values:
         """Whether a longer run might have given another value."""
         is_unfinished = self.summary["unfinished"] > 0
+        if not (condition.needs_ending or is_unfinished.any()):
+            return np.asarray(is_unfinished)
         if not condition.needs_ending:
             to_come = np.any([self.moment(each) == math.inf for each in condition.watches], axis=0)
             return np.asarray(is_unfinished & to_come)

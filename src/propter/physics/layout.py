@@ -37,6 +37,7 @@ FACING = {"left": (-1.0, 0.0), "right": (1.0, 0.0), "up": (0.0, 1.0), "down": (0
 # Chipmunk's defaults.
 _OVERLAP_LEFT_AFTER_A_SECOND = 0.0017970074436457143
 _SLOP = float(np.float32(0.1))
+_SLICK = 0.05
 
 _KINDS = {
     Ball: records.BALL,
@@ -191,6 +192,7 @@ def _part_fields(
         fields.update(inverse_mass=1 / part.mass, inverse_moment=1 / (part.mass * shape.inertia))
         fields.update(damping=part.damping, spin_damping=part.spin_damping or part.damping)
         fields["spin"] = math.radians(part.spin)
+        fields["creeps"] = not shape.radius and part.friction > _SLICK
     elif isinstance(part, Door):
         axis = door_axis(name, scene)
         fields["axis_x"], fields["axis_y"] = axis

@@ -10,6 +10,7 @@ Keys = dict[str, Any]
 
 # Zhou et al. (2023) take the root of the product of two frictions, so each part has the root.
 TIMBER = {"friction": 0.6**0.5, "elasticity": 0.2**0.5}
+BRICK_SIZE = (80, 40)
 _BRICK = TIMBER | {"mass": 3.2, "damping": 1 - 1 / 60, "spin_damping": 1.0}
 _MARBLE = {"mass": 10.0, "elasticity": 0.9, "friction": 0.9, "damping": 1.0}
 
@@ -34,7 +35,7 @@ _NOISES: dict[str, Keys] = {
 }
 _PARTS: dict[str, dict[str, Keys]] = {
     "table": {
-        "boxes": _BRICK | {"size": (80, 40)},
+        "boxes": _BRICK | {"size": BRICK_SIZE},
         "balls": _BRICK,
         "polygons": _BRICK,
         **dict.fromkeys(("walls", "obstacles", "doors", "buttons"), TIMBER),

@@ -19,6 +19,7 @@ from propter.physics.uncertainty import Uncertainty, typical
 
 _MOST_RUNS_KEPT = 4096
 _MOST_SAMPLES_KEPT = 2**16
+_CROWD = 20
 _PATIENCE_SECONDS = 100
 _NO_LAUNCH = np.array([(NEVER, 0, 0)], LAUNCH)
 _MOST_REDRAWS = 50
@@ -57,8 +58,10 @@ class SceneRuns:
 
     @cached_property
     def _sampled_length(self) -> Length:
-        """Under noise a few bodies all but stop, and would keep their whole batch waiting."""
+        """In a crowd some bodies all but stop, and would keep their whole batch waiting."""
         least, most = Length.of(self.layout)
+        if len(self.scene.bodies) <= _CROWD:
+            return Length(least, most)
         patience = max(_PATIENCE_SECONDS * self.scene.rate, 2 * self.actual.steps)
         return Length(least, max(least, min(most, patience)))
 

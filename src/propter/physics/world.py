@@ -121,6 +121,7 @@ class SceneWorld(World):
             detail,
             is_faithful if draws.need == "faithful" else None,
             samples.value(condition) if condition.is_numeric else None,
+            None if self.scene.steps else samples.is_open(condition),
         )
 
     def settle(self) -> tuple[bool, Collection[str]]:
@@ -178,5 +179,7 @@ class SceneWorld(World):
         return None
 
     def feature(self, name: str, candidate: str) -> float:
+        if name == "numeric":
+            return float(self.actual.condition.is_numeric)
         own = getattr(self.features, "direct" if name == "contact" else name, None)
         return float(own(candidate)) if own else super().feature(name, candidate)

@@ -3,10 +3,11 @@
 from random import Random
 from typing import NamedTuple
 
+from propter.physics.arenas import preset
+from propter.physics.materials import BRICK_SIZE
 from propter.physics.scene import Scene
+from propter.physics.shapes import bounds
 
-_TABLE = (250, 550, 118)  # its top's left, right and height
-_SIZE = (80, 40)
 _BRICKS = (5, 10)
 _UPRIGHT = 0.25
 _CLEARANCE = 3  # px beside a neighbour, so that a nudge makes no overlap
@@ -24,7 +25,7 @@ class _Brick(NamedTuple):
 def _laid(rng: Random, pile: list[_Brick]) -> _Brick | None:
     """A brick lowered near another, if it would balance there."""
     is_upright = rng.random() < _UPRIGHT
-    width, height = _SIZE[::-1] if is_upright else _SIZE
+    width, height = BRICK_SIZE[::-1] if is_upright else BRICK_SIZE
     near = rng.choice(pile[1:][-4:] or pile)
     centre = rng.randint(near.left - 50, near.right + 50)
     left, right = centre - width // 2, centre + width // 2
@@ -44,7 +45,8 @@ def _laid(rng: Random, pile: list[_Brick]) -> _Brick | None:
 
 def propose_tower(rng: Random) -> Scene | None:
     """The target, B, is one of the last bricks laid. Whether the tower stands is yet to be seen."""
-    pile = [_Brick(*_TABLE)]
+    left, _, right, top = map(round, bounds(preset("table")["walls"]["table"]))
+    pile = [_Brick(left, right, top)]
     count = rng.randint(*_BRICKS)
     for _ in range(_TRIES):
         if len(pile) <= count and (brick := _laid(rng, pile)):
@@ -57,7 +59,7 @@ def propose_tower(rng: Random) -> Scene | None:
     names = ["B", "A", "D", *(f"b{number}" for number in range(4, len(pile)))]
     boxes = {}
     for name, own in zip(names, [target, *bricks], strict=True):
-        position = ((own.left + own.right) / 2, own.top - _SIZE[not own.is_upright] / 2)
+        position = ((own.left + own.right) / 2, own.top - BRICK_SIZE[not own.is_upright] / 2)
         boxes[name] = {"position": position} | ({"angle": 90} if own.is_upright else {})
     return Scene.model_validate(
         {"arena": "table", "target": "B", "boxes": dict(sorted(boxes.items()))}

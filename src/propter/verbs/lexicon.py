@@ -48,11 +48,15 @@ def entry_for(verb: str) -> dict[str, str] | None:
     return entries().get(name) or entries().get(name.partition(" ")[0])
 
 
-def intransitive_share(verb: str) -> float | None:
+def share(verb: str, form: str) -> float | None:
     entry = entry_for(verb)
     if entry is None:
         return None
-    return int(entry["anticausative"]) / sum(int(entry[form]) for form in FORMS[:REFLEXIVE])
+    return int(entry[form]) / sum(int(entry[each]) for each in FORMS[:REFLEXIVE])
+
+
+def intransitive_share(verb: str) -> float | None:
+    return share(verb, "anticausative")
 
 
 def is_external(verb: str) -> bool:

@@ -11,6 +11,7 @@ from typing import Any
 from pysat.card import ITotalizer
 
 from propter.causation.actual.solving import Problem
+from propter.core.candidates import State
 from propter.models.circuit import FALSE
 from propter.models.compiled import CompiledModel, exactly_one, gate_clauses
 
@@ -26,6 +27,16 @@ class Witness:
     @property
     def size(self) -> int:
         return len(self.contrast) + len(self.held)
+
+    def in_words(self, model: CompiledModel) -> tuple[dict[str, State], dict[str, State]]:
+        """The values changed and those held, by name, in the order of writing."""
+        nodes = model.nodes
+        order = model.position.__getitem__
+        changed = sorted(self.contrast, key=order)
+        return (
+            {nodes[index].name: nodes[index].values[self.contrast[index]] for index in changed},
+            {nodes[index].name: nodes[index].value for index in sorted(self.held, key=order)},
+        )
 
 
 class Encoding(Problem):

@@ -22,6 +22,7 @@ TERMS = ("share", "necessity_sufficiency", "replaceable", "absence")
 WEIGHTS = (0.6, 0.2, 0.4, 0.15)
 LATE = 0.5  # for what came after the effect was already certain; set, not fitted
 RESTATING = 0.25  # for an action's own steps, or what holds just when the effect does; set too
+NON_EVENT = 0.5  # for what did not happen because of something else, which is the news; set too
 RELAY = 0.9  # for one that only passes on its one parent; set too
 BESIDE_A_GOAL = 0.1  # the terms then only part what serves the goal about equally; set too
 _LEAST = 1e-4  # keeps a cause that lowers the effect's chance above a non-cause
@@ -80,7 +81,10 @@ def terms(worlds: Possibilities, stability: float) -> tuple[Array, Array]:
     is_late = [index in worlds.late for index in worlds.candidates]
     is_relay = [len(model.parents[index]) == 1 for index in worlds.candidates]
     factor = chances * np.where(is_late, LATE, 1.0) * np.where(restates, RESTATING, 1.0)
-    factor = np.tile(factor * np.where(is_relay, RELAY, 1.0), (len(own), 1))
+    factor = np.tile(
+        factor * np.where(is_relay, RELAY, 1.0) * np.where(is_between & is_absence, NON_EVENT, 1.0),
+        (len(own), 1),
+    )
     return weighed, worlds.where_explanatory(factor, exact)
 
 

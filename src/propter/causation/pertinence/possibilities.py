@@ -70,12 +70,16 @@ class Possibilities:
 
     @cached_property
     def late(self) -> set[int]:
-        """The roots that came when those of an earlier `time` had made the effect certain."""
+        """The roots that came when causes of an earlier `time` had made the effect certain."""
         stated = {index: self.model.specs[index].time for index in self.roots}
         times = {index: time for index, time in stated.items() if time is not None}
+        is_open = not (times and self.model.is_certain)
+        parts = {} if is_open else parts_of_causes(self.model.equations, list(times))
 
         def is_settled_before(moment: float) -> bool:
-            earlier = (index for index, time in times.items() if time < moment)
+            earlier = (
+                index for index, time in times.items() if time < moment and parts.get(index, True)
+            )
             known = {i: np.eye(len(self.priors[i]))[self.state_of(i)] for i in earlier}
             if not known:
                 return False

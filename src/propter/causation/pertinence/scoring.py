@@ -78,9 +78,18 @@ class Scorer(Possibilities):
             for parent in model.parents[index]:
                 steps[parent] = max(steps.get(parent, 0), steps[index] + 1)
 
-        def order(index: int) -> tuple[int, bool, int, str, int]:
+        def order(index: int) -> tuple[int, bool, float, int, str, int]:
             is_spare = not self.stopping.get(index)
             label = model.specs[index].label or ""
-            return tiers[index], is_spare, -steps.get(index, 0), label, model.position[index]
+            time = model.specs[index].time
+            moment = math.inf if time is None else time
+            return (
+                tiers[index],
+                is_spare,
+                moment,
+                -steps.get(index, 0),
+                label,
+                model.position[index],
+            )
 
         return {index: tiers[index] for index in sorted(tiers, key=order)}

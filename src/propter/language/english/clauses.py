@@ -94,6 +94,8 @@ def as_noun(clause: Clause, happened: bool) -> str | None:
     is_long = len(words) > _MOST_POSSESSIVE_WORDS or PREPOSITIONS.intersection(words)
     if is_long or "'" in subject or subject.lower() in ("it", "there"):
         return None
+    if clause.predicate.startswith("be ") and subject.lower() not in _POSSESSIVES:
+        return f"{subject} {'' if happened else 'not '}{verb_phrase(clause, 'VBG')}"  # "being lost"
     mark = "'" if subject.endswith("s") and is_plural(subject) else "'s"
     possessive = _POSSESSIVES.get(subject.lower(), subject + mark)
     return f"{possessive} {'' if happened else 'not '}{verb_phrase(clause, 'VBG')}"

@@ -13,11 +13,19 @@ from propter.language.english.mentions import (
     states_its_value,
     thing_name,
 )
-from propter.language.english.parsing import is_noun_phrase, names_a_quantity, parse
+from propter.language.english.parsing import (
+    Parse,
+    is_noun_phrase,
+    mentions_whole,
+    names_a_quantity,
+    parse,
+)
 from propter.verbs import lexicon
 from propter.verbs.inflection import inflect
 
+# Shares of a verb's uses.
 _RARELY_INTRANSITIVE = 0.1
+_OFTEN_PASSIVE = 0.25
 _AS_IT_DID = {
     "place": "where it did",
     "time": "when it did",
@@ -60,9 +68,10 @@ class Effect:
 
     def after(self, cause: Candidate) -> "Effect":
         """With its pronoun, if the words for this cause have just named the same subject."""
-        said = (label_of(cause), mention(cause).item) if self.pronoun and not cause.agent else ()
-        subjects = {parsed and clauses.within(parsed.subject) for parsed in map(parse, said)}
-        if not self.pronoun or subjects != {self.clause.subject}:
+        if not self.pronoun or cause.is_thing or (cause.agent and self.clause.causative):
+            return self
+        said = (label_of(cause), mention(cause).item)
+        if not all(mentions_whole(each, self.clause.subject) for each in said):
             return self
         clause = replace(self.clause, subject=self.pronoun)
         noun = clauses.as_noun(clause, self.happened) or self.noun
@@ -96,7 +105,7 @@ def _worded(outcome: Outcome) -> Effect:
     if isinstance(wording, str):
         wording = Clause(thing_name(about), wording)
     elif isinstance(wording, Change):
-        wording = _clause_for(wording, _patient(about))
+        wording = _clause_for(wording, _patient(about), parse(label_of(about)))
     if wording is not None:
         wording = replace(wording, predicate=clauses.infinitive(wording.predicate))
         effect = _of_clause(wording, outcome.happened, is_of_a_thing=about.is_thing)
@@ -187,20 +196,37 @@ def _patient(about: Candidate) -> str:
     return f'"{about.name}"'
 
 
-def _clause_for(change: Change, usual_patient: str) -> Clause:
+def _is_done_to(change: Change, verb: str, label: Parse | None) -> bool:
+    """Whether a verb that does not alternate has its patient as object: "kill", and not "die"."""
+    if change.passive is not None:
+        return change.passive
+    if label and change.patient in (None, label.subject, clauses.within(label.subject)):
+        said = f"{label.predicate} "
+        if said.startswith((f"{verb} ", f"{_passive(verb)} ")):  # "Ann won", "the cake was eaten"
+            return said.startswith("be ")
+    alone, passive = (lexicon.share(verb, form) for form in ("anticausative", "passive"))
+    if alone is None or passive is None:
+        return False
+    return alone < _RARELY_INTRANSITIVE or passive >= max(alone, _OFTEN_PASSIVE)
+
+
+def _passive(verb: str) -> str:
+    head, space, particle = verb.partition(" ")
+    return f"be {inflect(head, 'VBN')}{space}{particle}"
+
+
+def _clause_for(change: Change, usual_patient: str, label: Parse | None = None) -> Clause:
     """Worded as the corpus uses the verb.
 
     >>> _clause_for(Change(verb="break", patient="the window"), "it").causative
     'break'
     """
     verb = clauses.infinitive(" ".join(change.verb.lower().split()))
-    head, space, particle = verb.partition(" ")
-    passive = f"be {inflect(head, 'VBN')}{space}{particle}"
+    passive = _passive(verb)
     patient = change.patient or usual_patient
-    share = lexicon.intransitive_share(verb)
     alternates = lexicon.alternates(verb) if change.alternates is None else change.alternates
-    if not alternates and share is not None and share < _RARELY_INTRANSITIVE:
-        return Clause(patient, passive, verb)  # such as "destroy"
+    if change.passive or (not alternates and _is_done_to(change, verb, label)):
+        return Clause(patient, passive, verb)
     return Clause(
         patient,
         verb,

@@ -5,13 +5,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from propter.core.candidates import Candidate, State
+from propter.core.outcomes import Clause
 from propter.language.english.clauses import capitalised, clause_of, had, opening, within
 from propter.language.english.parsing import is_clause, is_noun_phrase, names_a_quantity, parse
 from propter.language.english.word_classes import spelt_out
 from propter.verbs.inflection import is_plural
 
 _MOST_NAMED = 4
+_A_RUN = 3
 _PUNCTUATION = re.compile(r"[,;:.!?](\s|$)")
+_OTHER_QUANTIFIER = {
+    "somebody": "nobody",
+    "someone": "nobody",
+    "nobody": "somebody",
+    "something": "nothing",
+    "nothing": "something",
+}
 _STOPS = (".", "!", "?", "\u3002")
 
 
@@ -120,10 +129,20 @@ def _of_label(label: str) -> Mention:
     return Mention(f'"{label}"', f'"{label}"', label)
 
 
+def _with_other_quantifier(label: str) -> str | None:
+    """ "Nobody left" for "somebody left", and the reverse."""
+    first, _, rest = label.partition(" ")
+    other = _OTHER_QUANTIFIER.get(first.lower())
+    parsed = parse(f"he {rest}") if other else None
+    return f"{other} {rest}" if parsed and not parsed.is_negated else None
+
+
 def _of_denial(label: str) -> Mention:
     parsed = parse(label)
     if parsed:
         return _of_statement(parsed.opposite())
+    if opposite := _with_other_quantifier(label):
+        return _of_statement(opposite)
     if is_noun_phrase(label):
         return _of_noun(f"the absence of {within(label)}")
     denial = f'"{label}" was not so'
@@ -163,6 +182,45 @@ def mention(candidate: Candidate) -> Mention:
     return Mention(found.subject, found.noun, found.item, candidate.agent)
 
 
+def values_text(candidate: Candidate, values: Sequence[State]) -> str:
+    """Several numbers from one end of its range are named by the innermost.
+
+    >>> values_text(Candidate("n", 9, contrasts=(1, 3, 5, 7)), [5, 1, 3])
+    '5 or less'
+    """
+    if any(isinstance(value, str) for value in (candidate.value, *candidate.contrasts)):
+        return listed([str(value) for value in values], "or")
+    own = sorted(values)
+    every = sorted([*candidate.contrasts, *([] if candidate.value is None else [candidate.value])])
+    if len(own) >= _A_RUN and own == every[: len(own)]:
+        return f"{own[-1]} or less"
+    if len(own) >= _A_RUN and own == every[-len(own) :]:
+        return f"{own[0]} or more"
+    if len(own) > _MOST_NAMED and own == every[every.index(own[0]) :][: len(own)]:
+        return f"between {own[0]} and {own[-1]}"
+    return listed([str(value) for value in own], "or")
+
+
+def _with_other_value(candidate: Candidate, values: Sequence[State]) -> str:
+    label = label_of(candidate)
+    if len(candidate.contrasts) == 1:
+        values = candidate.contrasts
+    other = values_text(candidate, values) if values else "otherwise"
+    if names_a_quantity(label):
+        return f"had {within(label)} been {other}"
+    parsed = parse(label) if states_its_value(candidate) else None
+    clause = clause_of(parsed) if parsed and not parsed.is_negated else None
+    if clause and not values:
+        return had(clause, happened=False)
+    if clause:  # "the road was wet" gives "had the road been dry"
+        spellings = "|".join(map(re.escape, (str(candidate.value), spelt_out(candidate.value))))
+        words = re.split(rf"(?<= )(?:{spellings})(?= |$)", clause.predicate)
+        is_plural_alike = 1 not in (candidate.value, *values) or len(values) > 1 or not words[-1]
+        if len(words) == 2 and is_plural_alike and not words[0].endswith((" a ", " an ")):
+            return had(replace(clause, predicate=other.join(words)), happened=True)
+    return f"had {candidate.name} been {other}"
+
+
 def condition(candidate: Candidate, values: Sequence[State] = ()) -> str:
     """Its being otherwise, or having one of `values`: "had Ann not left"."""
     if candidate.has_slid:
@@ -172,19 +230,18 @@ def condition(candidate: Candidate, values: Sequence[State] = ()) -> str:
     candidate = as_worded(candidate)
     label = label_of(candidate)
     if not (candidate.is_boolean and label):
-        subject = within(label) if names_a_quantity(label) else candidate.name
-        if len(candidate.contrasts) == 1:
-            values = candidate.contrasts
-        if not any(isinstance(value, str) for value in values):
-            values = sorted(values)
-        other = listed([str(value) for value in values], "or") if values else "otherwise"
-        return f"had {subject} been {other}"
+        return _with_other_value(candidate, values)
     if is_noun_phrase(label):
         return f"{'without' if candidate.value else 'with'} {within(label)}"
     parsed = parse(label)
     clause = clause_of(parsed) if parsed else None
     if parsed and clause:
         return had(clause, happened=bool(candidate.value) == parsed.is_negated)
+    if opposite := _with_other_quantifier(label):
+        subject, _, rest = (opposite if candidate.value else within(label)).partition(" ")
+        stand_in = parse(f"he {rest}")
+        if stand_in and stand_in.predicate:
+            return had(Clause(subject, stand_in.predicate), happened=True)
     denial = "not " if candidate.value else ""
     if is_clause(label) and not _PUNCTUATION.search(label):
         return f"had it {denial}been the case that {within(label)}"

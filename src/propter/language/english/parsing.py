@@ -83,6 +83,11 @@ class Parse:
             if self.verb != "do":
                 main = inflect(main, "VBD" if self.verb == "did" else "VBZ")
             return f"{self.subject} {main}{space}{rest}"
+        if self.subject.lower() == "there" and self.verb in BE and not self.is_negated:
+            article, _, noun = self.rest.partition(" ")
+            if article in ("a", "an") or (is_noun(article) and article not in FUNCTION_WORDS):
+                thing = noun if article in ("a", "an") else self.rest
+                return f"{self.subject} {self.verb} no {thing}"
         if self.has_auxiliary:
             denial = "cannot" if self.verb == "can" else f"{self.verb} not"
             return f"{self.subject} {self.verb if self.is_negated else denial} {self.rest}".rstrip()
@@ -362,6 +367,19 @@ def is_noun_phrase(label: str) -> bool:
     is_named = head[0].isupper() or is_number(head)
     starts_well = is_noun(words[0]) or is_adjective(words[0])
     return starts_well and (is_named or (is_noun(head) and not is_adjective(head)))
+
+
+def mentions_whole(label: str, phrase: str) -> bool:
+    """The phrase stands in the label by itself, and not as a part of a longer one.
+
+    >>> mentions_whole("Ann fed the cat", "the cat"), mentions_whole("the cat flap fell", "the cat")
+    (True, False)
+    """
+    parsed = parse(label)
+    if parsed and parsed.subject.lower() == phrase.lower():
+        return True
+    found = re.search(rf" {re.escape(phrase)}(?: (\w+)|\.?$)", label)
+    return found is not None and (found[1] is None or found[1] in FUNCTION_WORDS | PARTICLES)
 
 
 def names_a_quantity(label: str) -> bool:

@@ -12,15 +12,15 @@ from propter.language.english.effects import Effect
 from propter.language.english.mentions import (
     as_sentence,
     condition,
-    label_of,
     listed,
     mention,
     setting,
     unchanged,
+    values_text,
 )
-from propter.verbs.inflection import is_plural
 
 _UNUSUAL = 0.25
+_SLIGHT = 0.05  # of simulations; so few unsettled ones matter only beside "not in any"
 _MOST_CONDITIONS = 3
 MOST_STEPS = 8
 
@@ -79,6 +79,9 @@ def _of_a_thing(answer: Answer, judgement: Judgement, effect: Effect) -> Iterato
             "whether",
             f"{supposing(judgement.candidate, effect)}, {result} in {often}{backup}",
         )
+        if judgement.value("unsettled") > (_SLIGHT if share else 0):
+            often = _simulations(judgement.value("unsettled"), is_slight=False)
+            yield "unsettled", f"time ran out in {often}, with the outcome still undecided"
     else:
         yield "whether", _chancy(judgement.candidate, whether, effect)
     sufficient = judgement.findings["sufficient"]
@@ -169,9 +172,14 @@ def _but_for(candidate: Candidate, stopping: Sequence[State], effect: Effect) ->
         return f"{condition(candidate)}, {effect.would_stay}"
     text = f"{condition(candidate, stopping)}, {effect.would_fail}"
     if harmless:
-        others = listed([str(value) for value in harmless], "or")
-        pronoun = "they" if is_plural(label_of(candidate) or "it") else "it"
-        text += f"; had {pronoun} been {others}, the outcome would have been the same"
+        own = candidate.value
+        if isinstance(own, str):
+            text += f"; had it been {values_text(candidate, harmless)},"
+        else:
+            with_own = values_text(candidate, [*harmless, *([] if own is None else [own])])
+            is_a_run = with_own.endswith(("less", "more"))
+            text += f"; with {with_own if is_a_run else values_text(candidate, harmless)},"
+        text += " the outcome would have been the same"
     return text
 
 

@@ -111,6 +111,8 @@ def _item(answer: Answer, judgement: Judgement) -> str:
         return f"{text} (unobserved, {percent(candidate.belief)} likely)"
     if judgement.role != "none" and not answer.is_certain and judgement.value("whether") > 0:
         return f"{text} ({percent(judgement.value('whether'))} likely to have been needed)"
+    if judgement.value("late") and judgement.role != "needed":
+        return f"{text} (when the outcome was already certain)"
     return f"{text} (as good an answer)" if candidate.name in answer.tied else text
 
 
@@ -198,9 +200,15 @@ def why_not(answer: Answer, name: str) -> str:
     if "preempted" in named.findings:
         finding = named.findings["preempted"]
         rival = answer.subject(finding.names[0])
+        noun = mention(rival).noun
+        standing = (
+            f"it was preempted by {noun}"
+            if finding.value
+            else "it added to the rest, which was enough without it"
+        )
         without = capitalised(condition(rival, finding.values))
         return (
-            f"{subject} is not the answer: it was preempted by {mention(rival).noun}. "
+            f"{subject} is not the answer: {standing}. "
             f"{without}, it would have decided the outcome."
         )
     if answer.main is None or not named.matters:

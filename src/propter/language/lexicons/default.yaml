@@ -9,6 +9,7 @@ words:
     variants:
     - when: contact and sufficient and not happened
       says_if_not: "{cause} prevented {target} from {doing}"
+    - {when: numeric, says: "{cause} made {target} {do}"}
     also: [enable, indirectly prevented, helped prevent]
   affected:
     says_if_not: "{cause} changed how things went, but not whether {it happened}"

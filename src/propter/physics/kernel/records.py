@@ -33,7 +33,7 @@ def _record(
 
 # A polygon's half sizes are those of a rectangle around it. `outer` is its furthest point.
 PART = _record(
-    whole="kind key door turns catches first_corner corners",
+    whole="kind key door turns creeps catches first_corner corners",
     real="x y cos sin vx vy spin radius half_width half_height outer "
     "inverse_mass inverse_moment damping spin_damping "
     # Doors and buttons slide along an axis; places on it are projections onto it.

@@ -7,9 +7,9 @@ from propter.physics.kernel.places import add, read, write
 from propter.physics.kernel.records import ASLEEP, BALL, BOX, BUTTON, CAUGHT, Space
 from propter.physics.kernel.vectors import WIDTH, Block, Place, bits_of, largest, where
 
-# Of the speed that counts as rest. A pile of boxes creeps a little by the solver's own error.
-_GAIN_OF_A_BALL = 0.05
-_GAIN = 0.25
+# Of the speed that counts as rest. A pile of rough boxes creeps a little by the solver's own error.
+_GAIN = 0.05
+_GAIN_IF_IT_CREEPS = 0.25
 
 
 @inlined
@@ -17,7 +17,7 @@ def fall(index: int, space: Space) -> None:
     """In every lane, put a body to sleep or else let it gain speed."""
     rules, request = space.rules, space.request
     part, state = space.parts[index], space.states[index]
-    gain = request.rest_speed * (_GAIN_OF_A_BALL if part.kind == BALL else _GAIN)
+    gain = request.rest_speed * (_GAIN_IF_IT_CREEPS if part.creeps else _GAIN)
     top_speed = 0.0
     for first in range(0, space.batch.active, WIDTH):
         place = Block(first)

@@ -6,6 +6,7 @@ from typing import Any
 
 from propter._io.results import Result, Row, format_rows
 from propter._support.defaults import PLOTTED_FORMATS
+from propter.causation.pertinence.scoring import MEASURES
 
 _HEADING_LETTERS = 8
 
@@ -113,15 +114,17 @@ class Benchmark(Result):
         ]
         lines = [
             format_rows(rows),
-            "Pearson's r with people's means. The last two rows average the sources that have one,",
-            "and each published model was fitted to its own study.",
+            "Pearson's r with people's means. A measure is shown as it ships.",
         ]
+        if not (math.isnan(self.published.mean) and math.isnan(self.ceiling.mean)):
+            lines.append("The last two rows average the sources that have one.")
+            lines.append("Each published model was fitted to its own study.")
         for each in self.measures:
             if each.variants:
                 best = ", ".join(f"{name} {value}" for name, value in each.parameters.items())
-                lines.append(
-                    f"Of {each.variants:,} settings of {each.name}, the best in sample is {best}."
-                )
+                shown = "" if each.name in MEASURES else ", which its row shows"
+                settings = f"{each.variants:,} settings of {each.name}"
+                lines.append(f"Of {settings}, the best in sample is {best}{shown}.")
         return "\n".join(lines) if sources and self.measures else ""
 
     def _words_text(self) -> str:
