@@ -1,7 +1,12 @@
 """Doors and buttons: parts of infinite mass that slide to a goal and stop."""
 
+import numpy as np
+
 from propter.physics.kernel.jit import exact, inlined, keep_apart, keep_small
-from propter.physics.kernel.records import BUTTON, DOOR, SHARED, Record, Records, Space
+from propter.physics.kernel.lanes import own_lanes
+from propter.physics.kernel.places import read
+from propter.physics.kernel.records import BUTTON, DOOR, Record, Records, Space
+from propter.physics.kernel.vectors import WIDTH, Block, bits_of, lowest_bit
 
 
 @inlined
@@ -71,17 +76,17 @@ def stop_on_arrival(index: int, space: Space) -> None:
     """Stop a door or button that has reached its goal. A door that shuts releases its buttons."""
     keep_apart()
     part, state, batch = space.parts[index], space.states[index], space.batch
-    first, last = SHARED, SHARED + 1
-    if state.spread:
-        moving = arrived = 0
-        for lane in range(batch.active):
-            moving += _velocity(part, state, lane) != 0.0
-            arrived += _arrived(part, state, lane)
-        first, last = 0, batch.active if arrived else 0
-    else:
-        moving = _velocity(part, state, SHARED) != 0.0
+    lanes = own_lanes(state.spread, batch)
+    moving = arrived = 0
+    for lane in range(np.uint32(lanes.start), np.uint32(lanes.stop)):
+        moving += _velocity(part, state, lane) != 0.0
+        batch.draw[lane] = _arrived(part, state, lane)  # free until the next flight
+        arrived += batch.draw[lane]
     if not moving:
         state.top_speed = 0.0
-    for lane in range(first, last):
-        if _arrived(part, state, lane):
-            _stop(index, lane, space)
+    for first in range(lanes.start, lanes.stop if arrived else 0, WIDTH):
+        bits = bits_of(read(batch.draw, Block(first), True) > 0.0)
+        bits &= (1 << min(lanes.stop - first, WIDTH)) - 1
+        while bits:
+            _stop(index, first + lowest_bit(bits), space)
+            bits &= bits - 1

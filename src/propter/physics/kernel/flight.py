@@ -5,7 +5,7 @@ import numpy as np
 from propter.physics.kernel.doors import set_off
 from propter.physics.kernel.geometry import rotate
 from propter.physics.kernel.jit import exact, inlined, keep_apart, keep_small
-from propter.physics.kernel.lanes import own_lanes, point_speed, spread_if_changed
+from propter.physics.kernel.lanes import own_lanes, padded, point_speed, spread_if_changed
 from propter.physics.kernel.noise import BELL_SD, bell, combine, scramble
 from propter.physics.kernel.records import BOX, CAUGHT, SHARED, Record, Space
 
@@ -57,7 +57,7 @@ def _damp(state: Record, lane: int, damping: float) -> None:
 def fly(part: Record, state: Record, batch: Record, dt: float, noise: float) -> None:
     """Move one part by one step in every lane. `noise` is in radians, and needs a spread part."""
     keep_apart()
-    active, damping, spin_damping = batch.active, part.damping, part.spin_damping
+    active, damping, spin_damping = padded(batch.active), part.damping, part.spin_damping
     if noise > 0.0:
         key = combine(part.key, batch.step)
         # Drawing has a loop of its own because its 32-bit numbers pack twice as many to a vector.

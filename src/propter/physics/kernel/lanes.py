@@ -40,6 +40,12 @@ def own_lanes(is_spread: int, batch: Record) -> range:
 
 
 @inlined
+def padded(active: int) -> int:
+    """Up to whole vectors: a few idle lanes cost less than a loop's scalar remainder."""
+    return active if active == 1 else (active + WIDTH - 1) // WIDTH * WIDTH
+
+
+@inlined
 def pose_at(state: Record, lane: int) -> Pose:
     return state.x[lane], state.y[lane], state.cos[lane], state.sin[lane]
 

@@ -13,7 +13,7 @@ from propter.physics.kernel.geometry import (
     rectangles_gap,
 )
 from propter.physics.kernel.jit import exact, inlined, keep_apart
-from propter.physics.kernel.lanes import pose_at
+from propter.physics.kernel.lanes import padded, pose_at
 from propter.physics.kernel.places import difference, read, write
 from propter.physics.kernel.records import (
     DISC_DISC,
@@ -87,10 +87,11 @@ def _scan(
     shared_first, shared_second = pose_at(first, SHARED), pose_at(second, SHARED)
     # Doubles that are not negative order as their bits do, and an integer minimum vectorises.
     least = _INFINITY_BITS
-    for lane in range(active):
+    for lane in range(padded(active)):
         one = pose_at(first, lane) if spreads[0] else shared_first
         other = pose_at(second, lane) if spreads[1] else shared_second
         apart = apart_squared(shapes, one, sizes[0], other, sizes[1])
+        apart = where(lane < active, apart, math.inf)
         memory.near[lane] = apart <= limit
         least = min(least, np.float64(apart).view(np.int64))
     return float(np.int64(least).view(np.float64))
@@ -132,7 +133,8 @@ def measure_blocks(pair: Record, memory: Record, space: Space) -> float:
         block = Block(first)
         one, other = poses_at(block, pair, states)
         apart = apart_squared(shapes, one, sizes[0], other, sizes[1])
-        apart = where(read(_OFFSETS, Block(0), True) < active - first, apart, math.inf)
+        if active - first < WIDTH:
+            apart = where(read(_OFFSETS, Block(0), True) < active - first, apart, math.inf)
         write(memory.near, block, where(apart <= reach * reach, 1.0, 0.0), True)
         least = min(least, apart)
     return float(math.sqrt(-largest(-least)) * (1.0 - _MARGIN_FOR_SINGLES) - reach)

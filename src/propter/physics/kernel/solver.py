@@ -173,8 +173,8 @@ def _store(place: Place, part: Record, state: Record, motion: Record, dt: float)
     add(state.vy, place, motion.vy - motion.old_vy)
     add(state.x, place, motion.push_x * dt)
     add(state.y, place, motion.push_y * dt)
-    speed = (motion.vx * motion.vx + motion.vy * motion.vy, abs(motion.push_x) + abs(motion.push_y))
-    top_speed, eased = math.sqrt(largest(speed[0])), largest(speed[1])
+    speed = math.sqrt(motion.vx * motion.vx + motion.vy * motion.vy)
+    eased = abs(motion.push_x) + abs(motion.push_y)
     if part.turns:
         add(state.spin, place, motion.spin - motion.old_spin)
         cos, sin = read(state.cos, place, True), read(state.sin, place, True)
@@ -182,11 +182,11 @@ def _store(place: Place, part: Record, state: Record, motion: Record, dt: float)
         add(state.cos, place, turned[0] - cos)
         add(state.sin, place, turned[1] - sin)
     if part.kind != BALL:
-        top_speed += part.outer * largest(abs(motion.spin))
-        eased += part.outer * largest(abs(motion.push_spin))
+        speed += part.outer * abs(motion.spin)
+        eased += part.outer * abs(motion.push_spin)
     # Singles round, and this must stay a bound.
-    state.top_speed = max(state.top_speed, 1.0001 * top_speed)
-    state.jump = max(state.jump, 1.0001 * eased * dt)
+    state.top_speed = max(state.top_speed, 1.0001 * largest(speed))
+    state.jump = max(state.jump, 1.0001 * largest(eased) * dt)
 
 
 @inlined

@@ -104,15 +104,18 @@ def _may_overshoot(block: Block, pair: Record, span: float, space: Space) -> int
     """The lanes in which the pair is both fast and near enough, as bits. It errs toward yes."""
     a, b = space.states[pair.first], space.states[pair.second]
     one, other = space.parts[pair.first], space.parts[pair.second]
-    vx = read(a.vx, block, a.spread) / one.damping - read(b.vx, block, b.spread) / other.damping
-    vy = read(a.vy, block, a.spread) / one.damping - read(b.vy, block, b.spread) / other.damping
-    stride = math.sqrt(vx * vx + vy * vy) * (1.001 * span * space.rules.dt)
-    x, y = (
-        difference(a.x, block, a.spread, b.x, b.spread),
-        difference(a.y, block, a.spread, b.y, b.spread),
-    )
-    reach = stride + 1.001 * (one.outer + other.outer + pair.reach)
-    return int(bits_of((stride > pair.stride) & (x * x + y * y < reach * reach)))
+    own, others = 1.0 / one.damping, 1.0 / other.damping
+    vx = read(a.vx, block, a.spread) * own - read(b.vx, block, b.spread) * others
+    vy = read(a.vy, block, a.spread) * own - read(b.vy, block, b.spread) * others
+    time = 1.001 * span * space.rules.dt
+    stride_squared = (vx * vx + vy * vy) * (time * time)
+    is_fast = stride_squared > pair.stride * pair.stride
+    if not bits_of(is_fast):
+        return 0
+    x = difference(a.x, block, a.spread, b.x, b.spread)
+    y = difference(a.y, block, a.spread, b.y, b.spread)
+    reach = math.sqrt(stride_squared) + 1.001 * (one.outer + other.outer + pair.reach)
+    return int(bits_of(is_fast & (x * x + y * y < reach * reach)))
 
 
 @inlined
