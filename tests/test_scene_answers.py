@@ -358,3 +358,28 @@ def test_no_part_of_what_caused_a_miss_is_said_to_have_left_it_alone(seed):
     ]
     assert parts
     assert all("prevent" in cause.sentence for cause in parts)
+
+
+@pytest.mark.parametrize(
+    ("name", "said", "unsaid"),
+    [
+        ("two-barriers", "The second barrier made no difference", "each would have been enough"),
+        ("too-slow", "What caused that is undecided.", "but not whether"),
+        ("gate-left-open", "The gate did not move, so B went through the exit.", "made no"),
+        ("slow-roll", "The ball fell off the table.", "did not"),
+        ("two-weights", "each would have been enough", "With no noise"),
+        ("knock", "The book made no difference", "The book was at rest when it was struck"),
+    ],
+)
+def test_backups_slow_bodies_and_idle_doors(name, said, unsaid):
+    text = str(propter.explain(CASES / f"{name}.yaml", all_candidates=True))
+    assert said in text and unsaid not in text
+
+
+def test_check_is_undecided_where_time_runs_out():
+    assert propter.check(CASES / "too-slow.yaml", "A").is_cause is None
+
+
+def test_a_clip_shows_what_stopped_a_slow_ball():
+    (event,) = propter.simulate(CASES / "slow-block.yaml")[0].events
+    assert event.objects == ("B", "post")

@@ -19,6 +19,7 @@ from propter.core.candidates import State
 from propter.models.compiled import CompiledModel, find_state
 from propter.models.interface import CausalModel
 
+_NOT_UPSTREAM = "is not upstream of it"
 _SEARCH_EFFORT = 100_000  # causes searched, times variables
 
 
@@ -101,7 +102,13 @@ def check(
     if loaded.is_certain:
         nodes = loaded.nodes
         states = {i: nodes[i].actual if own is None else own for i, own in proposed.items()}
-        return _by_equations(loaded.equations, states, chosen, limit)
+        verdict = _by_equations(loaded.equations, states, chosen, limit)
+        if not verdict.is_part and not loaded.unsettled.isdisjoint(verdict.proposed):
+            reason = ": without it, time runs out before the outcome is settled"
+            return replace(verdict, is_cause=None, is_part=None, reason=reason, responsibility=None)
+        if loaded.source is None and verdict.reason.endswith(_NOT_UPSTREAM):
+            return replace(verdict, reason=", nor part of one")  # a scene's links are not shown
+        return verdict
     return _given_the_evidence(loaded, proposed, chosen, limit)
 
 
@@ -145,7 +152,7 @@ def _by_equations(
         if state != nodes[index].actual:
             return replace(no, reason=f": {nodes[index].name} was actually {nodes[index].value}")
         if index not in model.children or index == model.effect:
-            return replace(no, reason=f": {nodes[index].name} is not upstream of it")
+            return replace(no, reason=f": {nodes[index].name} {_NOT_UPSTREAM}")
     if method != "halpern":
         test = but_for_causes if method == "but-for" else active_route_causes
         for passed in test(model, list(states)):
@@ -191,7 +198,7 @@ def _given_the_evidence(
     no = replace(verdict, is_cause=False, is_part=False, responsibility=0.0, cause=None)
     for index in states:
         if index not in beliefs:
-            return replace(no, reason=f": {model.names[index]} is not upstream of it")
+            return replace(no, reason=f": {model.names[index]} {_NOT_UPSTREAM}")
     for index in states:
         if is_ruled_out(index):
             return replace(

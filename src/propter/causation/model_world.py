@@ -19,7 +19,7 @@ from propter.models.interface import CausalModel
 STANDING = 0.95  # a root that is so likely is a standing condition
 UNEXPECTED = 0.5  # an absence that is less likely is an event in its own right
 _LEAST_PROMINENCE = 1e-9
-_ONLY_IN_SCENES = ("tendency", "concordance", "contact", "astray", "numeric", "unsettled")
+_ONLY_IN_SCENES = ("tendency", "concordance", "contact", "astray", "struck", "numeric", "unsettled")
 _MANY = 3  # roots that are causes
 
 

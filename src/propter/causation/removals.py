@@ -92,4 +92,6 @@ def removal_model(world: World, most_runs: int, with_gates: bool = True) -> Equa
     nodes = builder.nodes
     order = [node.name for node in nodes]
     compiled = CompiledModel(nodes, builder.circuit.size, nodes.index(effect), written_order=order)
-    return EquationModel(world.name, compiled)
+    model = EquationModel(world.name, compiled)
+    model.unsettled = frozenset(n for n in world.candidates if world.remove(n).is_endless())
+    return model

@@ -40,7 +40,7 @@ class Candidate:
     has_slid
         A thing that moved by itself, and is contrasted with its staying put.
     omitted
-        A thing that lay still, and is contrasted with its hitting the target, or trying to.
+        A thing that lay still, and is contrasted with its hitting the target, trying to, or moving.
     """
 
     name: str
@@ -58,7 +58,7 @@ class Candidate:
     pronoun: str | None = None
     is_fixed: bool = False
     has_slid: bool = False
-    omitted: Literal["hit", "attempt"] | None = None
+    omitted: Literal["hit", "attempt", "move"] | None = None
 
     @property
     def is_thing(self) -> bool:

@@ -32,6 +32,7 @@ FEATURES = {
 # A lexicon's own names may be the same as these, and then take their place.
 STORY_FEATURES = {
     "astray": 0.0,  # it sent the target toward the exit's side, but wide of it
+    "struck": 0.0,  # it was at rest, and something ran into it
     "contact": 0.0,  # it touched the target
     "unusual": 0.5,  # its chance of having been otherwise
     "prominence": 1.0,  # its pertinence, as a share of its own and its best rival's together
@@ -175,6 +176,10 @@ class World(ABC):
 
     def is_cut_short(self) -> bool:
         """Whether time ran out, with no noise, before the outcome was settled."""
+        return False
+
+    def is_endless(self) -> bool:
+        """Whether it was cut short by a limit that the user did not choose."""
         return False
 
     def idle_candidates(self) -> frozenset[str]:

@@ -97,7 +97,7 @@ def answers(
     seed: int,
     workers: Workers,
 ) -> list[Judged]:
-    also = [*CORE, "direct", "unsettled", *vocabulary.speaker.lexicon.wording_aspects]
+    also = [*CORE, "direct", "struck", "unsettled", *vocabulary.speaker.lexicon.wording_aspects]
     measured = measure(worlds, settings_for(vocabulary.speaker, samples, seed, also), workers)
     judged: list[Judged] = []
     with progress.task("Choosing causes and words", len(worlds)) as task:

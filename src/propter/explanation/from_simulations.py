@@ -16,6 +16,7 @@ from propter.core.measuring import DECISIVE, Aspects
 from propter.core.world import World
 from propter.explanation.word_choice import Vocabulary
 
+_SLIGHT = 0.05
 _SURELY_NEEDED = 0.9  # whatever the speaker would say
 
 
@@ -32,6 +33,14 @@ def simulated_answer(
     ]
     # The speaker chooses the words, but the removals say what is part of a cause, as in `check`.
     extra = _from_removals(world, judgements, search, seed)
+    for each in judgements:
+        name = each.candidate.name
+        if (
+            each.value("cut_short")
+            and not each.value("but_for")
+            and world.remove(name).is_endless()
+        ):
+            extra[name] = [*extra[name], Finding.undecided("cause")]
     judgements = [
         _with_findings(each, extra.get(each.candidate.name, []), vocabulary) for each in judgements
     ]
@@ -133,13 +142,18 @@ def _with_findings(
     findings = {**judgement.findings, **{finding.kind: finding for finding in extra}}
     judgement = replace(judgement, findings=findings)
     verdict = findings["cause"].verdict
-    if verdict is None and not judgement.matters:
+    is_waiting = judgement.value("cut_short") and judgement.role == "shaped"
+    if verdict is None and (is_waiting or not judgement.matters):
         words = dict.fromkeys(judgement.words, math.nan)
         return replace(judgement, role="undecided", word=None, words=words)
     if verdict is None or verdict == (judgement.role in ("needed", "part")):
         return judgement
     if judgement.role == "shaped":
         return replace(judgement, role="part")
+    if not verdict and max(judgement.value("whether"), judgement.value("how")) < _SLIGHT:
+        chances = vocabulary.among_the_true(np.ones(len(vocabulary.words)), "none", {})
+        word, words = vocabulary.pick(chances.tolist())
+        return replace(judgement, role="none", word=word, words=words)  # a backup, never reached
     if not verdict:
         is_modest = judgement.word == vocabulary.words[vocabulary.shaping]
         return replace(judgement, role="shaped" if is_modest else "close")

@@ -115,7 +115,8 @@ def predict(
     scenes, scene
         As for `load_scenes`.
     without
-        Parts to leave out, wherever they appear. A body that `could` have shot takes its shot.
+        Parts to leave out, wherever they appear. A body that `could` have shot takes its shot,
+        and a door that `slides` does the opposite of what it did.
         With none, nothing has been seen yet, and noise applies from the start.
     hypothetical
         Ask "would it?", not knowing how chance events turn out, in place of "would it have?".

@@ -14,6 +14,7 @@ from propter.language.english.effects import effect_of
 from propter.physics.clips import clip_steps, paths_of
 from propter.physics.engine import Event, Variation, run_once
 from propter.physics.layout import Layout, lay_out
+from propter.physics.materials import LANDING_PLACE
 from propter.physics.reading import SceneSource, load_scenes, removable
 from propter.physics.stories import Story
 from propter.physics.world import outcome_of
@@ -63,7 +64,9 @@ class Simulation:
 
 def _told(story: Story) -> str:
     condition = story.condition
-    if condition.is_numeric:
+    if condition.is_numeric and story.happened:
+        if condition.scene.when == LANDING_PLACE:
+            return f"{condition.target} landed at x = {story.value:.5g}"
         return f"for {condition.target}, {condition.scene.when} is {story.value:.5g}"
     return effect_of(outcome_of(story)).item
 

@@ -60,6 +60,7 @@ class CausalModel(ABC):
     effect: int
     outcome: Change | None
     source: Model | None  # as it was written, if it was
+    unsettled: frozenset[str] = frozenset()  # without each of these, a scene ran out of time
 
     @cached_property
     def index(self) -> dict[str, int]:

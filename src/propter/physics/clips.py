@@ -4,15 +4,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from propter.physics.conditions import is_within
-from propter.physics.engine import Variation, sample_paths
+from propter.physics.engine import Event, Variation, sample_paths
 from propter.physics.layout import Layout
 from propter.physics.parts import MOST_STEPS
+from propter.physics.scene import Scene
 from propter.physics.stories import Story
 
 Path = NDArray[np.float64]
 """Frame x (x, y, angle in radians)."""
 _LEAD_OUT_SECONDS = 0.5
 _LONGEST_MISS_SECONDS = 60
+
+
+def _is_asked_about(event: Event, scene: Scene) -> bool:
+    part = event.objects[1]
+    return part in scene.obstacles or bool(part in scene.solids and scene.solids[part].label)
 
 
 def clip_steps(story: Story) -> int:
@@ -27,9 +33,9 @@ def clip_steps(story: Story) -> int:
         return min(run.steps + lead_out, MOST_STEPS)
     last = story.outcome_step
     if last is None:
-        meetings = (event for event in story.events if event.kind == "collision")
-        steps = [event.step for event in meetings if story.condition.target in event.objects]
-        last = min(max(steps, default=0), _LONGEST_MISS_SECONDS * scene.rate)
+        meetings = (e for e in story.events if e.kind == "collision" or _is_asked_about(e, scene))
+        steps = [event.step for event in meetings if story.condition.target in event.objects] or [0]
+        last = min(max(steps), max(_LONGEST_MISS_SECONDS * scene.rate, min(steps)))
     return min(max(run.layout.usual_steps, last + lead_out), MOST_STEPS)
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from propter.physics.engine import Event, sample_paths
 from propter.physics.kernel.records import Records
 from propter.physics.layout import FACING
-from propter.physics.piles import Pile
+from propter.physics.piles import SETTLING_SECONDS, Pile
 from propter.physics.stories import Story, downstream
 
 _AT_REST = 0.5  # px/s: a box slows forever, but this looks still
@@ -52,6 +52,12 @@ class SceneFeatures:
             return True
         first = leading[0]
         return first.speeds[first.objects.index(candidate)] > _AT_REST
+
+    def struck(self, candidate: str) -> float:
+        own = [event for event in self.collisions if candidate in event.objects]
+        settling = SETTLING_SECONDS * self.layout.scene.rate if self.pile.resting else -1
+        is_hit = any(max(event.speeds) > _AT_REST for event in own if event.step > settling)
+        return is_hit and not self.moving(candidate)
 
     def _leads_to_target(self, contact: Event, candidate: str) -> bool:
         later = (event for event in self.collisions if event.step > contact.step)

@@ -14,6 +14,7 @@ BRICK_SIZE = (80, 40)
 _BRICK = TIMBER | {"mass": 3.2, "damping": 1 - 1 / 60, "spin_damping": 1.0}
 _MARBLE = {"mass": 10.0, "elasticity": 0.9, "friction": 0.9, "damping": 1.0}
 
+LANDING_PLACE = "x(target) if ends_in(target, ground) else never"
 _WITH_GRAVITY = "any other, with gravity"
 _SETTINGS: dict[str, Keys] = {
     "table": {"gravity": (0, -1000), "rate": 60, "skin": 0.5},
@@ -25,7 +26,7 @@ _OUTCOMES: dict[str, Keys] = {
         "outcome": "fall off the table",
         "keeps": "on the table",
     },
-    "plinko": {"when": "x(target) if ends_in(target, ground) else never", "outcome": "land"},
+    "plinko": {"when": LANDING_PLACE, "outcome": "land"},
 }
 _NOISES: dict[str, Keys] = {
     "table": {"heading": 0, "position": (6, 0), "impulse": 469, "collision": 23},

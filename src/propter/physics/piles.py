@@ -7,7 +7,7 @@ from functools import cached_property
 from propter.physics.engine import Run
 from propter.physics.shapes import shape_of
 
-_SETTLING_SECONDS = 0.2
+SETTLING_SECONDS = 0.2
 _LEAST_TILT = 0.25  # of a contact's normal toward straight up, for one body to bear the other
 
 
@@ -62,7 +62,7 @@ class Pile:
         found = []
         for step, body, other, _, _, nx, ny in self.actual.raw_events.tolist() if gx or gy else ():
             tilt = (nx * gx + ny * gy) / math.hypot(gx, gy)
-            if step <= _SETTLING_SECONDS * self.scene.rate and abs(tilt) > _LEAST_TILT:
+            if step <= SETTLING_SECONDS * self.scene.rate and abs(tilt) > _LEAST_TILT:
                 lower, upper = (other, body) if tilt > 0 else (body, other)
                 found.append((names[lower], names[upper]))
         return [(lower, upper) for lower, upper in found if upper in self.scene.bodies]

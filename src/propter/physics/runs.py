@@ -30,7 +30,8 @@ Kept = TypeVar("Kept")
 class SceneRuns:
     """To "remove" a body that `could` have taken a shot is to undo the omission: it takes one.
 
-    To "remove" a door that slid by itself is to keep it where it was.
+    To "remove" a door that slid by itself is to keep it where it was. One that was expected to
+    slide, did not, and was in nothing's way, slides.
     """
 
     def __init__(self, scene: Scene) -> None:
@@ -39,6 +40,9 @@ class SceneRuns:
         self.omissions = [name for name, body in scene.bodies.items() if body.could]
         self.slid = [n for n, door in scene.doors.items() if door.slides and door.slides.happened]
         self.actual = run_once(self.layout, Variation())
+        waiting = {n: door.slides.at for n, door in scene.doors.items() if door.slides}
+        met = {event.objects[1] for event in self.actual.events} if waiting else ()
+        self.unmoved = {n: at for n, at in waiting.items() if n not in (*self.slid, *met)}
         self.usual_noise = 1.0 if scene.noise else defaults.NOISE
         self.pile = Pile(self.actual)
         self._runs: dict[Hashable, Any] = {}
@@ -77,10 +81,12 @@ class SceneRuns:
     def plain(self, removed: frozenset[str]) -> Variation:
         gone, shots = self._changes(removed)
         launches = {name: typical(own) for name, own in shots.items()}
-        return self._kept_still(Variation(gone, launches=launches))
+        return self._with_doors_undone(Variation(gone, launches=launches))
 
-    def _kept_still(self, variation: Variation) -> Variation:
+    def _with_doors_undone(self, variation: Variation) -> Variation:
         held = dict.fromkeys((name for name in self.slid if name in variation.without), _NO_LAUNCH)
+        for name in self.unmoved.keys() & set(variation.without):
+            held[name] = np.array([(self.unmoved[name], 0, 0)], LAUNCH)
         if not held:
             return variation
         gone = frozenset(variation.without).difference(held)
@@ -111,7 +117,7 @@ class SceneRuns:
     def variation(
         self, removed: frozenset[str], perturbed: Mapping[str, float], draws: Draws
     ) -> Variation:
-        return self._kept_still(
+        return self._with_doors_undone(
             Uncertainty(self.pile, self.whole).variation(*self._changes(removed), perturbed, draws)
         )
 

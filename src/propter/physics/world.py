@@ -18,6 +18,7 @@ from propter.physics.runs import SceneRuns
 from propter.physics.scene import THROUGH_THE_EXIT, Scene
 from propter.physics.stories import Story
 
+_FEW = 3  # meetings in the longest run
 _TRACE = 1.0  # px by which a resting target must end elsewhere
 # Microseconds, for each step of one sample: for a pair of parts, and for a body in a pile.
 _PAIR_EFFORT = 1e-4
@@ -129,7 +130,9 @@ class SceneWorld(World):
         if self.removed not in self._settled:
             story = self._story(self.removed)
             met = story.meeting_parts(self.priors)
-            met.update(self.runs.omissions, self.runs.slid, story.condition.bodies)
+            met.update(
+                self.runs.omissions, self.runs.slid, self.runs.unmoved, story.condition.bodies
+            )
             met -= self.removed
             involved = [name for name in self.candidates if name in met]
             self._settled[self.removed] = story.happened, involved
@@ -162,8 +165,17 @@ class SceneWorld(World):
         longer = Story.of(self.runs.whole(self.removed, is_open=True), self.target, self.actual)
         return longer.happened != happened
 
+    def is_endless(self) -> bool:
+        """What is trapped, and only bounces to and fro, has had its chance."""
+        if self.scene.steps or not self.is_cut_short():
+            return False
+        story = self._story(self.removed)
+        return not story.happened and sum(self.target in e.objects for e in story.events) < _FEW
+
     def describe_candidate(self, name: str) -> Candidate:
         candidate = thing(self.layout.scene, name)
+        if name in self.runs.unmoved:
+            return replace(candidate, omitted="move")
         if name not in self.runs.omissions:
             return replace(candidate, has_slid=name in self.runs.slid)
         could = self.scene.bodies[name].could

@@ -222,7 +222,8 @@ def _key(board: Storyboard) -> str:
     body = board.scene.bodies.get(other.without or "")
     change = f"with {other.without}'s shot" if body and body.could else f"without {other.without}"
     if other.without in board.scene.doors and other.without in other.paths:
-        change = f"with {other.without} kept still"
+        slides = board.scene.doors[other.without].slides
+        change = f"with {other.without} {'kept still' if slides and slides.happened else 'moving'}"
     if np.ptp(path[:, :2], axis=0).max() < _STILL:
         return f"{capitalised(change)}, {target} stays at rest."
     if np.abs(path - board.actual.paths[target]).max() <= 0.5:

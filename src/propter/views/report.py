@@ -76,7 +76,7 @@ def _stage(world: "SceneWorld", explanation: Explanation, seed: int) -> dict[str
             | {"change": capitalised(supposing(cause.judgement.candidate, effect))}
             | {
                 "gone": None
-                if cause.candidate in (*world.runs.omissions, *world.runs.slid)
+                if cause.candidate in (*world.runs.omissions, *world.runs.slid, *world.runs.unmoved)
                 else cause.candidate
             }
             for cause in explanation.causes

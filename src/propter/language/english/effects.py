@@ -1,5 +1,6 @@
 """How sentences speak of an outcome. Its label is inflected only where its grammar is certain."""
 
+import re
 from dataclasses import dataclass, replace
 
 from propter.core.candidates import Candidate
@@ -109,7 +110,8 @@ def _worded(outcome: Outcome) -> Effect:
     if wording is not None:
         wording = replace(wording, predicate=clauses.infinitive(wording.predicate))
         effect = _of_clause(wording, outcome.happened, is_of_a_thing=about.is_thing)
-        return replace(effect, kept=outcome.kept, is_at_rest=outcome.is_at_rest)
+        stays = re.sub(r" (where|when) it did$", r" about \1 it did", effect.would_stay)
+        return replace(effect, kept=outcome.kept, is_at_rest=outcome.is_at_rest, would_stay=stays)
 
     label = label_of(about)
     if not outcome.happened and about.negation:

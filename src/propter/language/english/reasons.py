@@ -102,13 +102,15 @@ def _of_a_thing(answer: Answer, judgement: Judgement, effect: Effect) -> Iterato
         yield "how", f"an unbroken chain of events links {name} to the outcome"
     elif answer.has_events:
         yield "how", f"no unbroken chain of events links {name} to the outcome"
-    if not (judgement.value("moving") or judgement.candidate.is_fixed) and answer.has_events:
+    if judgement.value("struck") and not judgement.candidate.is_fixed:
         yield "moving", f"{name} was at rest when it was struck"
 
 
 def supposing(thing: Candidate, effect: Effect) -> str:
     if not thing.omitted:
         return condition(thing)
+    if thing.omitted == "move":
+        return f"had {mention(thing).noun} moved"
     deed = "hit" if thing.omitted == "hit" else "tried to hit"
     return f"had {mention(thing).noun} {deed} {as_object(effect.clause.subject)}"
 

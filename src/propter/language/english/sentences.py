@@ -64,6 +64,8 @@ def sentence_for(answer: Answer, judgement: Judgement, effect: Effect, words: Wo
 
 def _of_an_omission(judgement: Judgement, cause: Mention, effect: Effect) -> str:
     omission = f"{cause.subject} did not hit {as_object(effect.clause.subject)}"
+    if judgement.candidate.omitted == "move":
+        omission = f"{cause.subject} did not move"
     if judgement.value("whether") >= DECISIVE:
         return f"{omission}, so {effect.item}."
     if judgement.role == "none":
@@ -81,7 +83,9 @@ def sentence_for_things(things: Sequence[Judgement], effect: Effect, words: Word
     cause = of_things([judgement.candidate for judgement in things])
     if things[0].word is None:
         several = "Taken one at a time" if len(things) > 1 else "Taken alone"
-        is_idle = all(each.value("whether") < DECISIVE for each in things)
+        is_idle = all(
+            max(each.value("whether"), each.value("cut_short")) < DECISIVE for each in things
+        )
         return fill(
             f"{several}, {_IDLE_ALONE}" if is_idle else _UNSETTLED, cause, effect, as_it_was=True
         )

@@ -118,7 +118,7 @@ def _item(answer: Answer, judgement: Judgement) -> str:
 
 def _each_enough(answer: Answer) -> list[Judgement]:
     """Overdetermination: several things sufficed, and so none was needed."""
-    things = (each for each in answer.judgements if each.candidate.is_thing)
+    things = (each for each in answer.judgements if each.candidate.is_thing and each.matters)
     return [each for each in things if each.value("sufficient") >= DECISIVE > each.value("whether")]
 
 
@@ -151,7 +151,8 @@ def _where_noise_decides(answer: Answer) -> Iterator[str]:
         is_needed = bool(judgement.value("but_for"))
         is_mostly_needed = judgement.value("whether") >= DECISIVE or judgement.role == "close"
         # What merely bears a pile is often named only because the noise throws the pile about.
-        is_mostly_needed |= answer.outcome.is_at_rest and judgement.role == "part" and not is_needed
+        is_unsure = judgement.role == "part" and judgement.findings["cause"].verdict is None
+        is_mostly_needed |= answer.outcome.is_at_rest and is_unsure
         if (
             not judgement.candidate.omitted
             and is_needed != is_mostly_needed
@@ -159,7 +160,10 @@ def _where_noise_decides(answer: Answer) -> Iterator[str]:
         ):
             name = mention(judgement.candidate).noun
             verdict = "was needed" if is_needed else "was not needed"
-            yield f"With no noise at all, {name} {verdict}: this case is a close one."
+            because = "this case is a close one"
+            if answer.outcome.is_at_rest and not is_needed:
+                because = "the simulations also shake the pile, as people imagine it"
+            yield f"With no noise at all, {name} {verdict}: {because}."
 
 
 def _where_time_decides(answer: Answer) -> Iterator[str]:

@@ -10,6 +10,7 @@ from propter.physics.kernel.vectors import WIDTH, Block, Place, bits_of, largest
 # Of the speed that counts as rest. A pile of rough boxes creeps a little by the solver's own error.
 _GAIN = 0.05
 _GAIN_IF_IT_CREEPS = 0.25
+_STEADY = 0.98  # of its speed when it began to be slow
 
 
 @inlined
@@ -30,7 +31,11 @@ def fall(index: int, space: Space) -> None:
         pace = math.sqrt(vx * vx + vy * vy + turning * turning)
         write(state.pace, place, pace, stillness == 0.0)
         # What is slow but gathering speed, as on a slight slope, is not at rest.
-        gains = pace > read(state.pace, place, True) + gain
+        earlier = read(state.pace, place, True)
+        gains = pace > earlier + gain
+        if not part.creeps:  # nor is what coasts
+            is_steady = (pace > gain) & (pace > _STEADY * earlier)
+            gains |= is_steady & (stillness + 1.0 >= request.rest_steps)
         stillness = where((pace < request.rest_speed) & ~gains, stillness + 1.0, 0.0)
         is_awake = was_awake & (stillness < request.rest_steps)
         write(state.stillness, place, where(is_awake, stillness, ASLEEP), was_awake)
