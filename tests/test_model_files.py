@@ -21,7 +21,10 @@ def problems(path, **options):
             "a: {value: hot, range: [low, high]}\n  e: a == low",
             r"line 3: 'hot' is out of the range",
         ),
-        ("a: 1\n  b: 0\n  e: a + b", r"line 5: .* gives 2 when a = 1, b = 1"),
+        (
+            "a: 1\n  b: 0\n  e: {equation: a + b, range: [0, 1]}",
+            r"line 5: .* gives 2 when a = 1, b = 1",
+        ),
         ("a: 0\n  e: a", r"line 1: the effect did not happen: e is 0.* e=0"),
         ("a: {value: 1, prior: 0}\n  e: a", r"line 3: .* impossible"),
         ("a: {value: 1, prior: 1.5}\n  e: a", r"line 3: .* probability"),

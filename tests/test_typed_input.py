@@ -167,9 +167,6 @@ def test_a_file_of_the_wrong_kind_is_named(cli, arguments, message):
     assert message in err
 
 
-@pytest.mark.parametrize(
-    ("name", "message"), [("duplicate-row.bif", "twice"), ("noisymax.xdsl", "a noisymax node")]
-)
-def test_no_part_of_a_network_is_dropped(name, message):
-    with pytest.raises(propter.InputError, match=message):
-        propter.load_model(CASES / "networks" / name)
+def test_no_row_of_a_network_is_dropped():
+    with pytest.raises(propter.InputError, match="twice"):
+        propter.load_model(CASES / "networks" / "duplicate-row.bif")

@@ -46,7 +46,7 @@ _TOKEN = re.compile(
     r"""\s*(?:
       (?P<number>(?:[0-9]{1,18}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,2})?(?!\w))
     | (?P<word>\w+) | `(?P<name>[^`]+)` | "(?P<text>[^"]*)" | '(?P<single>[^']*)'
-    | (?P<symbol>[=!<>]=|&&|\|\||\S)
+    | (?P<symbol>[=!<>]=|&&|\|\||\*\*|\S)
     )""",
     re.VERBOSE,
 )
@@ -170,14 +170,17 @@ class _Parser:
         if self.accept("("):
             inner = self.expression()
             self.expect(")", "a closing bracket")
-            return inner
+            return self.raised(inner)
         leaf = self.next.leaf
         if leaf is None:
             raise self.error("a name, a number or an opening bracket")
         self.take()
         if isinstance(leaf, Variable) and self.accept("("):
-            return self.call(leaf.name)
-        return leaf
+            leaf = self.call(leaf.name)
+        return self.raised(leaf)
+
+    def raised(self, base: Formula) -> Formula:
+        return Operation("pow", (base, self.expression(_SIGN))) if self.accept("**") else base
 
     def call(self, written: str) -> Formula:
         name = written.lower()

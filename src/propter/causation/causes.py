@@ -1,6 +1,6 @@
 """`causes`: the actual causes of an effect, each with its witness."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, Literal
@@ -13,6 +13,7 @@ from propter.causation.actual.active_route import active_route_causes
 from propter.causation.actual.but_for import but_for_causes
 from propter.causation.actual.encoding import Witness
 from propter.causation.actual.halpern import halpern_causes
+from propter.causation.actual.solving import OutOfEffort
 from propter.causation.inquiry import Inquiry
 from propter.causation.sources import WorldSource, load_causal
 from propter.core.candidates import State
@@ -22,7 +23,7 @@ from propter.models.interface import CausalModel
 _MOST_SHOWN = 12
 
 Definition = Literal["halpern", "but-for", "active-route"]
-METHODS: dict[Definition, Callable[[CompiledModel], Iterable[Witness]]] = {
+METHODS: dict[Definition, Callable[[CompiledModel, Collection[int] | None], Iterable[Witness]]] = {
     "halpern": halpern_causes,
     "but-for": but_for_causes,
     "active-route": active_route_causes,
@@ -61,7 +62,7 @@ class ActualCause:
 
 @dataclass(frozen=True)
 class Causes(ResultList[ActualCause]):
-    """`complete` is false if the list was cut at the limit.
+    """`complete` is false if the list was cut at the limit, or if the search `is_cut_short`.
 
     Unless `is_certain`, they are the causes in a network's likeliest account of what happened.
     `unobserved` then gives the chance that each had the value shown, and `undecided` names the
@@ -71,6 +72,7 @@ class Causes(ResultList[ActualCause]):
     effect: str
     method: Definition
     complete: bool
+    is_cut_short: bool = False
     is_certain: bool = True
     unobserved: dict[str, float] = field(default_factory=dict)
     undecided: tuple[str, ...] = ()
@@ -114,7 +116,9 @@ class Causes(ResultList[ActualCause]):
         lines = [f"{count} of {self.effect}"]
         if not self.is_certain:
             lines[0] += ", in the likeliest account of what happened"
-        if not self.complete:
+        if self.is_cut_short:
+            lines[0] = f"The search was cut short after {lines[0]}. Any others are undecided"
+        elif not self.complete:
             lines[0] = f"The list is cut after {lines[0]}. Raise --limit for more"
         elif self.method == "halpern" and self.items:
             shares = (f"{name} 1/{1 / share:.0f}" for name, share in self.responsibility.items())
@@ -146,6 +150,7 @@ def causes(
     effect: str | None = None,
     method: str = "halpern",
     limit: int = defaults.CAUSE_LIMIT,
+    roots: bool = False,
     evidence: Pairs = (),
     scene: str | None = None,
     on_cause: Callable[[ActualCause], object] | None = None,
@@ -162,6 +167,8 @@ def causes(
         "halpern" (Halpern 2015), "but-for" or "active-route" (Hitchcock 2001).
     limit
         Stop after so many; 0 for all.
+    roots
+        Only causes that are made of roots, such as a fault tree's basic events.
     on_cause
         Called with each cause as it is found.
 
@@ -179,17 +186,23 @@ def causes(
     chosen = choose("method", method, METHODS)
     loaded = load_causal(model, scene, effect, evidence)
     equations = loaded.equations
-    witnesses = iter(METHODS[chosen](equations))
+    among = [i for i in loaded.upstream if equations.nodes[i].is_root or not roots]
+    witnesses = iter(METHODS[chosen](equations, among))
     found = []
-    with progress.task("Listing causes"):
-        for witness in islice(witnesses, limit or None):
-            found.append(ActualCause.of(equations, witness))
-            if on_cause:
-                on_cause(found[-1])
-        complete = next(witnesses, None) is None
+    is_cut_short = False
+    with progress.task("Listing causes", limit or None) as task:
+        try:
+            for witness in islice(witnesses, limit or None):
+                found.append(ActualCause.of(equations, witness))
+                task.done += 1
+                if on_cause:
+                    on_cause(found[-1])
+            complete = next(witnesses, None) is None
+        except OutOfEffort:
+            complete, is_cut_short = False, True
     place = {name: position for position, name in enumerate(equations.written_order)}
     found.sort(key=lambda each: (len(each.variables), [place[name] for name in each.variables]))
-    listed = Causes(tuple(found), effect_text(equations), chosen, complete)
+    listed = Causes(tuple(found), effect_text(equations), chosen, complete, is_cut_short)
     return listed if loaded.is_certain else _with_doubts(listed, loaded)
 
 

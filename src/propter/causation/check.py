@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import Any
 
 from propter._io.results import Result, Row
@@ -12,6 +13,7 @@ from propter.causation.actual.active_route import active_route_causes
 from propter.causation.actual.but_for import but_for_causes
 from propter.causation.actual.encoding import Witness
 from propter.causation.actual.halpern import parts_of_causes, smallest_containing, smallest_within
+from propter.causation.actual.solving import OutOfEffort
 from propter.causation.causes import METHODS, ActualCause, Definition, effect_text, settings_text
 from propter.causation.inquiry import Inquiry
 from propter.causation.sources import WorldSource, load_causal
@@ -136,6 +138,11 @@ def _proposal(model: CausalModel, cause: str | Pairs) -> dict[int, int | None]:
     return proposed
 
 
+def _shown_by(model: CompiledModel, no: Verdict, witness: Witness, **changes: Any) -> Verdict:
+    cause = ActualCause.of(model, witness)
+    return replace(replace(no, cause=cause, responsibility=cause.responsibility), **changes)
+
+
 def _by_equations(
     model: CompiledModel, states: dict[int, int], method: Definition, limit: int
 ) -> Verdict:
@@ -144,27 +151,31 @@ def _by_equations(
     is_alone = len(states) == 1
     no = Verdict(proposed, effect_text(model), False, "", 0.0, None, False if is_alone else None)
 
-    def shown_by(witness: Witness, **changes: Any) -> Verdict:
-        cause = ActualCause.of(model, witness)
-        return replace(replace(no, cause=cause, responsibility=cause.responsibility), **changes)
-
     for index, state in states.items():
         if state != nodes[index].actual:
             return replace(no, reason=f": {nodes[index].name} was actually {nodes[index].value}")
         if index not in model.children or index == model.effect:
             return replace(no, reason=f": {nodes[index].name} {_NOT_UPSTREAM}")
-    if method != "halpern":
+    try:
+        if method == "halpern":
+            return _by_halpern(model, states, limit, no)
         test = but_for_causes if method == "but-for" else active_route_causes
         for passed in test(model, list(states)):
-            return shown_by(passed, is_cause=True, is_part=True, responsibility=None)
-        return replace(no, reason=f": it fails the {method} test", responsibility=None)
+            return _shown_by(model, no, passed, is_cause=True, is_part=True, responsibility=None)
+    except OutOfEffort:
+        reason = ": the search was cut short"
+        return replace(no, is_cause=None, is_part=None, reason=reason, responsibility=None)
+    return replace(no, reason=f": it fails the {method} test", responsibility=None)
 
+
+def _by_halpern(model: CompiledModel, states: dict[int, int], limit: int, no: Verdict) -> Verdict:
+    shown_by = partial(_shown_by, model, no)
     witness = smallest_within(model, states)
     if witness and len(witness.contrast) < len(states):
         return shown_by(witness, reason=": a part of it is enough", responsibility=None)
     if witness:
         return shown_by(witness, is_cause=True, is_part=True)
-    if not is_alone:
+    if len(states) > 1:
         return replace(no, reason=": no change to these stops it")
 
     (index,) = states

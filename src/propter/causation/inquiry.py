@@ -28,7 +28,8 @@ class Inquiry:
     def __init__(self, model: CausalModel, seed: int = 0) -> None:
         self.model = model
         self.seed = seed
-        self.scorer = Scorer(model, model.upstream, seed=seed)
+        scored = [index for index in model.scored if not model.is_idle_gate(index)]
+        self.scorer = Scorer(model, scored, seed=seed)
         self._dependences: dict[int, Dependence] = {}
 
     @cached_property
@@ -41,21 +42,23 @@ class Inquiry:
     def beliefs(self) -> dict[int, Belief]:
         """Of the effect's ancestors and every other root; and of the rest, where that is free."""
         upstream = self.scorer.beliefs
-        wanted = range(len(self.model.names)) if self.model.is_certain else self.roots
+        model = self.model
+        wanted = range(len(model.names)) if model.is_certain else [*self.roots, *model.upstream]
         others = [index for index in wanted if index not in upstream]
         if not others:
             return upstream
-        return Scorer(self.model, [*upstream, *others], seed=self.seed).beliefs | upstream
+        every = [*upstream, *others]
+        return Scorer(model, every, seed=self.seed).beliefs | upstream
 
     @cached_property
     def pertinence(self) -> dict[int, Finding]:
         """The default measure, for each ancestor as if it were a cause."""
-        if not self.model.upstream:
+        if not self.scorer.candidates:
             return {}
         replicates = self.scorer.scores("default")
         errors = standard_errors(replicates)
         found = {}
-        for column, index in enumerate(self.model.upstream):
+        for column, index in enumerate(self.scorer.candidates):
             score = float(replicates[0, column])
             if math.isnan(score):
                 found[index] = Finding.undecided("pertinence")

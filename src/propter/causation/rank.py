@@ -9,7 +9,8 @@ from propter._support.arguments import Pairs, as_list, checked
 from propter._support.defaults import PLOTTED_FORMATS
 from propter._support.errors import choose
 from propter.causation.inquiry import part_verdicts
-from propter.causation.pertinence.scoring import MEASURES, Scorer
+from propter.causation.pertinence.importance import IMPORTANCES
+from propter.causation.pertinence.scoring import MEASURES, SIMPLICITY, Scorer
 from propter.causation.pertinence.simplicity import expression, orderings
 from propter.causation.sources import WorldSource, load_causal
 from propter.core.candidates import State
@@ -44,13 +45,17 @@ class Ranked:
 
 @dataclass(frozen=True)
 class Ranking(ResultList[Ranked]):
-    """Best first. In each of `orderings`, the first drops as much or more for any costs."""
+    """Best first. In each of `orderings`, the first drops as much or more for any costs.
+
+    `effect_probability` comes with the measures of importance.
+    """
 
     formats = PLOTTED_FORMATS
 
     measures: tuple[str, ...]
     orderings: tuple[tuple[str, str], ...]
     notes: tuple[str, ...]
+    effect_probability: float | None = None
 
     def rows(self) -> list[Row]:
         several = len(self.measures) > 1
@@ -68,6 +73,8 @@ class Ranking(ResultList[Ranked]):
                 row["is_cause"] = each.is_cause
             if each.terms is not None:
                 row["expression"] = expression(each.terms)
+            if self.effect_probability is not None:
+                row["effect_probability"] = self.effect_probability
             if each.label:
                 row["label"] = each.label
             rows.append(row)
@@ -75,7 +82,8 @@ class Ranking(ResultList[Ranked]):
 
     def __str__(self) -> str:
         hidden = ("score", "expression", "label") if len(self.measures) > 1 else ()
-        rows = [{key: row[key] for key in row if key not in hidden} for row in self.rows()]
+        shown = (row.items() for row in self.rows())
+        rows = [{k: v for k, v in row if k not in (*hidden, "effect_probability")} for row in shown]
         for row, each in zip(rows, self, strict=True):
             if "label" in row and each.is_denied:
                 row["label"] = f"not so: {each.label}"
@@ -135,15 +143,23 @@ def rank(
     measures = chosen_measures(measure)
     loaded = load_causal(model, scene, effect, evidence)
     named = loaded.indices_of("`candidate=`", as_list(candidate))
-    if not (named or loaded.upstream):
-        return Ranking((), measures, (), ())
-    scorer = Scorer(loaded, named or loaded.upstream, interventional, seed)
-    ranked = _scored(scorer, measures)
     only_causes = loaded.is_certain and not (named or all_ancestors)
+    wanted = named or [i for i in loaded.scored if not (only_causes and loaded.is_idle_gate(i))]
+    if not wanted:
+        return Ranking((), measures, (), ())
+    scorer = Scorer(loaded, wanted, interventional, seed)
+    ranked = _scored(scorer, measures)
     if only_causes or "default" in measures:
         ranked = _with_verdicts(loaded, ranked, measures[0], only_causes)
 
     notes = _doubts(ranked)
+    chance = None
+    if not IMPORTANCES.keys().isdisjoint(measures):
+        chance = scorer.tables.effect_chance
+        errors = standard_errors(chance)
+        basis = "exactly" if errors is None else f"sampled, with a standard error of {errors:.2g}"
+        figure = "undecided" if math.isnan(chance[0]) else f"{chance[0]:.6g} ({basis})"
+        notes.insert(0, f"Before any evidence, the effect's probability is {figure}.")
     pairs: list[tuple[str, str]] = []
     if ranked and ranked[0].terms is not None:
         if scorer.simplicity[0].had_choice:
@@ -152,7 +168,8 @@ def rank(
             )
         else:
             pairs = orderings({each.candidate: each.terms or {} for each in ranked})
-    return Ranking(tuple(ranked), measures, tuple(pairs), tuple(notes))
+    probability = None if chance is None else float(chance[0])
+    return Ranking(tuple(ranked), measures, tuple(pairs), tuple(notes), probability)
 
 
 def chosen_measures(measure: str | Iterable[str]) -> tuple[str, ...]:
@@ -173,7 +190,7 @@ def _scored(scorer: Scorer, measures: Sequence[str]) -> list[Ranked]:
     terms: Sequence[dict[str, int] | None] = [None] * len(scorer.candidates)
     if "simplicity" in measures and len(scorer.candidates) <= _MOST_EXPRESSIONS:
         simplicity, drops = scorer.simplicity
-        terms = [simplicity.terms(drop) for drop in drops]
+        terms = [simplicity.terms(drop) for drop in drops] or terms
 
     ranked = {}
     for column, (index, belief) in enumerate(scorer.beliefs.items()):
@@ -224,9 +241,13 @@ def _with_verdicts(
 def _doubts(ranked: Sequence[Ranked]) -> list[str]:
     notes = []
     if any(each.errors for each in ranked):
-        notes.append("The network is too wide for exact inference, so it was sampled.")
+        notes.append(
+            "The model is too wide for exact inference, so scores with an error were sampled."
+        )
         if any(math.isnan(each.score) for each in ranked):
-            notes.append("A score is undecided where the sample saw no such case.")
+            notes.append("A score is undecided where the sample saw too few such cases.")
+    if any(math.isnan(each.scores.get(name, 0)) for each in ranked for name in SIMPLICITY):
+        notes.append("The search for the cheapest derivation was cut short, so that is undecided.")
     if any(each.probability is not None for each in ranked):
         notes.append("An unobserved variable has the value shown with the probability shown.")
     undecided = sum(each.is_undecided for each in ranked)

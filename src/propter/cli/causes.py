@@ -17,6 +17,7 @@ def causes(
     effect: Effect = None,
     method: Definition = "halpern",
     limit: Annotated[int, Parameter(help="Stop after this many; 0 for all.")] = CAUSE_LIMIT,
+    roots: Annotated[bool, Parameter(help="Only roots, such as basic events.")] = False,
     evidence: Evidence = (),
     scene: Entry = None,
     output: Output = PRINT,
@@ -28,6 +29,7 @@ def causes(
         effect=effect,
         method=method,
         limit=limit,
+        roots=roots,
         evidence=evidence,
         scene=scene,
     )

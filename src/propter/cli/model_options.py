@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 ModelFile = Annotated[
-    str, Parameter(help="A model, a BIF, XDSL or NET network, a scene, or a bundled example.")
+    str, Parameter(help="A model, a network, a fault tree, a scene, or a bundled example.")
 ]
 Effect = Annotated[
     str | None, Parameter(help="NAME, NAME=VALUE or a formula; the model's by default.")
@@ -22,7 +22,8 @@ Measures = Annotated[
     Parameter(
         help="default, effect-size, stable-effect-size, necessity-sufficiency, responsibility, "
         "criticality-pivotality, shapley, likelihood, map, log-ratio, "
-        "normalised-difference, simplicity, unexpectedness, or all. Repeatable."
+        "normalised-difference, simplicity, unexpectedness, birnbaum, fussell-vesely, "
+        "risk-achievement, risk-reduction, or all. Repeatable."
     ),
 ]
 Interventional = Annotated[bool, Parameter(help="Use P(E | do C) in place of P(E | C).")]

@@ -56,6 +56,7 @@ class Answer:
     `passed_over` is a candidate that is more pertinent than the first, but less of a cause.
     `tied` are the others that are as pertinent as the first.
     `needed_roots` are the roots without each of which the effect would have failed.
+    `accounts` are findings about what happened as a whole.
     """
 
     outcome: Outcome
@@ -69,6 +70,7 @@ class Answer:
     passed_over: str | None = None
     tied: tuple[str, ...] = ()
     needed_roots: tuple[str, ...] = ()
+    accounts: tuple[Finding, ...] = ()
 
     @cached_property
     def by_name(self) -> dict[str, Judgement]:

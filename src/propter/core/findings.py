@@ -15,6 +15,10 @@ Basis = Literal["exact", "sampled", "likeliest", "undecided"]
 class Finding:
     """`kind` is an aspect's name, or one of these.
 
+    account
+        Of a fault tree: the chance that the events in `names`, which suffice, all occurred.
+    assumed
+        Of a fault tree: how many basic events were taken not to have occurred.
     cause
         1 if it is part of an actual cause. With `changed`, and `held` as it was, the effect fails.
     but_for

@@ -56,6 +56,7 @@ def model_answer(world: ModelWorld, measured: Sequence[Aspects], vocabulary: Voc
         passed_over=model.names[rivals[0]] if is_passed_over else None,
         tied=tuple(model.names[i] for i in causes[1:] if tiers[i] == tiers[causes[0]]),
         needed_roots=tuple(model.names[index] for index in roots),
+        accounts=tuple(model.accounts()),
     )
 
 

@@ -196,6 +196,8 @@ class Explanation:
         heading["target"] = self.world.target
         heading |= {"lexical": self.lexical, "periphrastic": self.periphrastic}
         heading["tied"] = self.answer.tied
+        if self.answer.accounts:
+            heading["accounts"] = [finding.document() for finding in self.answer.accounts]
         causes = [cause.document() for cause in self.causes]
         return heading | {"causes": causes, "why_not": self.why_not, "notes": self.notes}
 

@@ -7,21 +7,39 @@ literal that holds when it does.
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial, reduce
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from propter._support.errors import InputError, suggest
 from propter._support.formulas import COMPARISONS
 from propter.core.candidates import State
+from propter.models.functions import OF_ONE_VALUE
 
 TRUE = 1
 FALSE = -1
 MOST_GATES = 1_000_000
 _MOST_PAIRS = 1_000_000
 UNDEFINED = "an undefined value"
+_TOO_MANY_CASES = "the equation has too many cases. Use fewer values, or numbers with no `range`."
 
 Cases = dict[State, int]
 Gate = tuple[int, tuple[int, ...]]
 """A literal, and the literals whose conjunction it is."""
+
+
+class Step(NamedTuple):
+    """What some gates compute, as a table from its operands' cases to the place of its own case.
+
+    Operands and `cases` are given by their literals. The gates are those in `made`.
+    """
+
+    operands: tuple[tuple[int, ...], ...]
+    table: NDArray[np.intp]
+    cases: tuple[int, ...]
+    made: range
 
 
 def boolean(literal: int) -> Cases:
@@ -33,12 +51,14 @@ class Circuit:
         self.size = TRUE
         self._gates: list[Gate] = []
         self._gate_count = 0
+        self.steps: list[Step] = []  # since the gates were last taken
         binary: dict[str, Callable[[Any, Any], Any]] = {
             "+": operator.add,
             "*": operator.mul,
             "min": min,
             "max": max,
             "pow": _power,
+            "mod": operator.mod,
         }
         self.operations: dict[str, Callable[..., Cases]] = {
             "not": self._negation,
@@ -48,9 +68,11 @@ class Circuit:
             "if": self._conditional,
             "negate": partial(self._pairwise, operator.sub, {0: TRUE}),
             "invert": partial(self._pairwise, operator.truediv, {1: TRUE}),
-            "abs": partial(self._pairwise, lambda _, value: abs(value), {0: TRUE}),
+            "clip": lambda part, low, high: self._fold(min, [self._fold(max, [part, low]), high]),
             "total": self._no_total,
         }
+        for name, single in (OF_ONE_VALUE | {"abs": abs}).items():
+            self.operations[name] = partial(self._pairwise, partial(_of_last, single), {0: TRUE})
         for name, function in binary.items():
             self.operations[name] = self._folding(function)
         for name, function in COMPARISONS.items():
@@ -86,6 +108,15 @@ class Circuit:
     def any_of(self, literals: Iterable[int]) -> int:
         return -self.all_of([-literal for literal in literals])
 
+    def at_least(self, count: int, literals: Sequence[int]) -> int:
+        reached = [TRUE, *[FALSE] * count]
+        for place, literal in enumerate(literals):
+            # Only the counts that have been reached, and from which the rest could reach it.
+            fewest = max(count - (len(literals) - place - 1), 1)
+            for own in range(min(count, place + 1), fewest - 1, -1):
+                reached[own] = self.any_of([reached[own], self.all_of([literal, reached[own - 1]])])
+        return reached[count]
+
     def take_gates(self, outputs: Iterable[int]) -> tuple[Gate, ...]:
         """The gates made since the last call, in order, less those that no output needs."""
         needed = set(map(abs, outputs))
@@ -95,6 +126,7 @@ class Circuit:
                 needed.update(map(abs, gate[1]))
                 kept.append(gate)
         self._gates.clear()
+        self.steps = []
         return tuple(reversed(kept))
 
     def truth(self, cases: Cases) -> int:
@@ -120,12 +152,24 @@ class Circuit:
 
     def _pairwise(self, function: Callable[[Any, Any], Any], left: Cases, right: Cases) -> Cases:
         if len(left) * len(right) > _MOST_PAIRS:
-            raise InputError("the equation has too many cases. Use variables with fewer values.")
-        return self.merged(
-            (_apply(function, one, other), (first, second))
-            for one, first in left.items()
-            for other, second in right.items()
-        )
+            raise InputError(_TOO_MANY_CASES)
+        start = self.size
+        if function is operator.add and all(type(value) is int for value in (*left, *right)):
+            results: list[State] = [one + other for one in left for other in right]  # type: ignore[operator]
+        else:
+            results = [_apply(function, one, other) for one in left for other in right]
+        cases = self.merged(zip(results, product(left.values(), right.values()), strict=True))
+        return self._noted((left, right), results, cases, start)
+
+    def _noted(
+        self, operands: Sequence[Cases], results: Iterable[State], cases: Cases, start: int
+    ) -> Cases:
+        place = {value: number for number, value in enumerate(cases)}
+        table = np.array([place[value] for value in results]).reshape(list(map(len, operands)))
+        literals = tuple(tuple(operand.values()) for operand in operands)
+        made = range(start + 1, self.size + 1)
+        self.steps.append(Step(literals, table, tuple(cases.values()), made))
+        return cases
 
     def _fold(self, function: Callable[[Any, Any], Any], parts: Iterable[Cases]) -> Cases:
         return reduce(lambda left, right: self._pairwise(function, left, right), parts)
@@ -161,17 +205,29 @@ class Circuit:
     def _conditional(self, test: Cases, then: Cases, otherwise: Cases) -> Cases:
         holds = self.truth(test)
         branches = ((holds, then), (-holds, otherwise))
-        return self.merged(
+        if len(then) * len(otherwise) > _MOST_PAIRS:
+            raise InputError(_TOO_MANY_CASES)
+        start = self.size
+        chosen = self.merged(
             (value, (taken, literal))
             for taken, cases in branches
             for value, literal in cases.items()
         )
+        results = (
+            one if is_so else other for is_so, one, other in product((0, 1), then, otherwise)
+        )
+        return self._noted((boolean(holds), then, otherwise), results, chosen, start)
 
     def _negation(self, part: Cases) -> Cases:
         return boolean(-self.truth(part))
 
     def _no_total(self, part: Cases) -> Cases:
         raise InputError("`total` belongs to lexicons. Write a + b + c.")
+
+
+def _of_last(function: Callable[[Any], Any], _: State, value: State) -> float:
+    with np.errstate(all="raise", under="ignore"):
+        return float(function(value))
 
 
 def _power(base: float, exponent: float) -> float:

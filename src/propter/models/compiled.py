@@ -8,8 +8,9 @@ from typing import Any
 
 from propter._support.errors import InputError, quoted, suggest
 from propter.core.candidates import State
-from propter.models.circuit import TRUE, Gate
+from propter.models.circuit import TRUE, Gate, Step
 from propter.models.model import TRUTH_WORDS, Variable, as_state
+from propter.models.monotony import bounds_of, leanings
 
 _TESTS_AT_ONCE = 8192
 
@@ -23,6 +24,8 @@ class Node:
 
     `holds[k]` is the literal for "it is in state k", and `says[k]` for "its equation gives k".
     A root has no `says`. `default` is the state in which nothing happened, if there is one.
+    `signs` give its trend in each parent, as in `Trend`, if that is known. `steps` are what its
+    gates compute, where it has too many parents' states for one table.
     """
 
     name: str
@@ -37,6 +40,8 @@ class Node:
     reliability: float = 1.0
     leak: float = 0.0
     default: int | None = None
+    signs: tuple[int, ...] = ()
+    steps: tuple[Step, ...] = ()
 
     @property
     def is_root(self) -> bool:
@@ -155,6 +160,24 @@ class CompiledModel:
         """Each node's place in the order in which its author wrote them."""
         written = {name: place for place, name in enumerate(self.written_order)}
         return [written.get(node.name, len(written)) for node in self.nodes]
+
+    @cached_property
+    def worst_states(self) -> dict[int, int]:
+        """The state that least favours the effect, for each node that has one come what may."""
+
+        def edges(index: int) -> Iterable[tuple[int, int]]:
+            node = self.nodes[index]
+            return zip(node.parents, node.signs or [0] * len(node.parents), strict=True)
+
+        effect = self.nodes[self.effect]
+        low, high = bounds_of(effect.values) or (None, None)
+        of_effect = (effect.value == high) - (effect.value == low)
+        worst = {}
+        for index, leaning in leanings(self.relevant, edges, of_effect).items():
+            values = self.nodes[index].values
+            if leaning:
+                worst[index] = values.index(min(values) if leaning > 0 else max(values))
+        return worst
 
     def ancestors_among(self, bit_of: Mapping[int, int]) -> dict[int, int]:
         """For each relevant node, its ancestors among those that have a bit, as those bits."""

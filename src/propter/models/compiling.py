@@ -10,8 +10,9 @@ from propter._io.documents.tree import KeyPath
 from propter._support import formulas
 from propter._support.errors import InputError, choose, quoted, suggest
 from propter._support.formulas import Constant, Formula, Operation
+from propter.core.candidates import State
 from propter.models.actions import expand_actions
-from propter.models.circuit import FALSE, TRUE, Cases, Circuit, boolean
+from propter.models.circuit import FALSE, TRUE, UNDEFINED, Cases, Circuit, boolean
 from propter.models.compiled import (
     CompiledModel,
     Node,
@@ -23,9 +24,13 @@ from propter.models.compiled import (
     gate_clauses,
     run_gates,
 )
+from propter.models.functions import FUNCTIONS
 from propter.models.model import Model, Variable
+from propter.models.monotony import Bounds, bounds_of, trend_of
+from propter.models.network import MOST_ROWS
 
 _SHOWN_OF_A_CYCLE = 12
+_FEW_STRAYS = 64
 _ROUNDING_OF_PRIORS = 0.011  # thirds typed as .33 add up
 
 
@@ -46,6 +51,7 @@ class Compiler:
         self.circuit = Circuit()
         self.nodes: list[Node] = []
         self.index: dict[str, int] = {}
+        self.bounds: dict[str, Bounds | None] = {}
         self.actual: dict[int, int] = {TRUE: 1, FALSE: 0}
 
     def _observe(self, evidence: Mapping[str, object]) -> None:
@@ -72,7 +78,7 @@ class Compiler:
 
     def parse(self, text: str) -> tuple[Formula, list[str]]:
         """A formula and its parents. A word that names no variable is some variable's value."""
-        formula = formulas.parse(text)
+        formula = formulas.parse(text, FUNCTIONS)
         names = formulas.variables(formula)
         unknown = [n for n in names if n not in self.variables and n not in self.words]
         if unknown:
@@ -138,17 +144,17 @@ class Compiler:
             node = Node(name, values, self.circuit.new_variable(len(values)), variable)
             if equation is not None:
                 key = "equation"
-                self.wire(node, equation, parents)
+                self.wire(node, equation, parents, may_widen=variable.range is None)
             key = "value"
             self._set_value(node)
             key = "prior"
             self._set_chances(node)
             key = "default"
-            node.default = default_state(name, values, variable)
+            node.default = default_state(name, node.values, variable)
             key = "should" if variable.should is not None else "time"
-            check_roots_keys(name, values, variable, node.is_root)
+            check_roots_keys(name, node.values, variable, node.is_root)
             key = "negation"
-            check_negation(name, values, variable)
+            check_negation(name, node.values, variable)
         except InputError as error:
             self.report(name, key, str(error))
         else:
@@ -157,6 +163,7 @@ class Compiler:
     def append(self, node: Node) -> None:
         self.index[node.name] = len(self.nodes)
         self.nodes.append(node)
+        self.bounds[node.name] = bounds_of(node.values)
         for state, literal in enumerate(node.holds):
             self.actual[literal] = int(state == node.actual)
             self.actual[-literal] = int(state != node.actual)
@@ -169,7 +176,9 @@ class Compiler:
         node = self.nodes[self.index[part.name]]
         return dict(zip(node.values, node.holds, strict=True))
 
-    def wire(self, node: Node, equation: Formula, parents: Sequence[str]) -> None:
+    def wire(
+        self, node: Node, equation: Formula, parents: Sequence[str], may_widen: bool = False
+    ) -> None:
         node.parents = tuple(self.index[name] for name in parents)
         try:
             cases = formulas.evaluate(equation, self._leaf, self.circuit.operations)
@@ -178,15 +187,35 @@ class Compiler:
             raise InputError(f"in the equation of {node.name}, {error}") from None
         if node.is_boolean and isinstance(equation, Operation) and equation.name in ("and", "or"):
             cases = boolean(self.circuit.truth(cases))
+        if math.prod(len(self.nodes[parent].values) for parent in node.parents) > MOST_ROWS:
+            node.steps = tuple(self.circuit.steps)
         node.gates = self.circuit.take_gates(cases.values())
-        strays = {value: cases[value] for value in cases if value not in node.values}
-        if strays:
-            self._refuse_if_possible(node, strays)
+        signs = trend_of(equation, self.bounds).signs
+        node.signs = tuple(signs[name] for name in parents)
+        if may_widen and self._needs_a_range(node, cases):
+            node.values = tuple(sorted(cases.keys() - {UNDEFINED}, key=_numbers_first))
+            node.holds = self.circuit.new_variable(len(node.values))
+        known = set(node.values)
+        stray = self._possible(node, {value: cases[value] for value in cases if value not in known})
+        if stray:
+            fix = "Guard it with `if`." if UNDEFINED in stray else "List all its values in `range`."
+            raise InputError(
+                f"the equation of {node.name} gives {stray}, "
+                f"which is out of its range {quoted(list(node.values))}. {fix}"
+            )
         node.says = tuple(cases.get(value, FALSE) for value in node.values)
         run_gates(node.gates, self.actual)
         node.actual = [self.actual[literal] for literal in node.says].index(1)
 
-    def _refuse_if_possible(self, node: Node, strays: Cases) -> None:
+    def _needs_a_range(self, node: Node, cases: Cases) -> bool:
+        """A sum of exclusive Booleans is still a Boolean."""
+        strays = {value: cases[value] for value in cases if value not in (0, 1, UNDEFINED)}
+        return len(strays) > _FEW_STRAYS or bool(self._possible(node, strays))
+
+    def _possible(self, node: Node, strays: Cases) -> str | None:
+        """One of these values that the equation can give, and when."""
+        if not strays:
+            return None
         from pysat.solvers import Solver
 
         parents = [self.nodes[index] for index in node.parents]
@@ -205,11 +234,8 @@ class Compiler:
                         for state, holds in zip(parent.values, parent.holds, strict=True)
                         if holds in true
                     )
-                    raise InputError(
-                        f"the equation of {node.name} gives {value}{setting and ' when '}{setting}"
-                        f", which is out of its range {quoted(list(node.values))}. "
-                        "List all its values in `range`."
-                    )
+                    return f"{value}{setting and ' when '}{setting}"
+        return None
 
     def _set_value(self, node: Node) -> None:
         given = node.spec.value
@@ -261,7 +287,9 @@ class Compiler:
         is_simple = name in self.index and value not in self.index
         if is_simple and (len(value.split()) < 2 or value in self.words):
             node = self.nodes[self.index[name]]
-            wanted: object = value.strip("'\"") or (node.value if node.spec.range else 1)
+            wanted: object = value.strip("'\"") or (
+                1 if node.is_boolean and not node.spec.range else node.value
+            )
             if find_state(name, node.values, wanted) == node.actual:
                 return self.index[name]
             raise InputError(
@@ -274,6 +302,10 @@ class Compiler:
             raise InputError(f"the effect did not happen: {quoted(text)} is false. Negate it.")
         self.append(node)
         return self.index[text]
+
+
+def _numbers_first(value: State) -> tuple[bool, State]:
+    return isinstance(value, str), value
 
 
 def _is_always_true_by_a_slip(part: Formula) -> bool:

@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -76,7 +75,7 @@ class EquationModel(CausalModel):
         assert model is not None
         return model
 
-    def about(self, index: int) -> CausalModel:
+    def about(self, index: int) -> CausalModel | None:
         return EquationModel(self.name, dataclasses.replace(self.compiled, effect=index))
 
     def is_gate(self, index: int) -> bool:
@@ -86,13 +85,12 @@ class EquationModel(CausalModel):
     def tables(
         self, nodes: Sequence[int], interventional: bool, seed: int
     ) -> Callable[[Priors], Tables]:
-        tables = EquationTables(self.compiled, nodes)
-        return partial(tables.under, interventional=interventional, seed=seed)
+        return EquationTables(self.compiled, nodes, interventional, seed).under
 
     @property
     def priors(self) -> Priors:
         return {
-            index: np.array(node.prior) for index, node in enumerate(self.nodes) if node.is_root
+            i: np.array(node.prior) for i, node in enumerate(self.compiled.nodes) if node.is_root
         }
 
     def beliefs(

@@ -72,6 +72,11 @@ class CausalModel(ABC):
         found = ancestors(self.parents, self.parents[self.effect])
         return sorted(found, key=self.position.__getitem__)
 
+    @cached_property
+    def scored(self) -> list[int]:
+        """The ancestors that are ranked unless others are named."""
+        return self.upstream
+
     @property
     def nodes(self) -> list[Node]:
         return self.equations.nodes
@@ -140,6 +145,16 @@ class CausalModel(ABC):
                 is_unstated = spec.prior is None and np.ptp(prior) == 0
                 norms[index] = norm if is_unstated else (norm + prior) / 2
         return norms
+
+    def is_idle_gate(self, index: int) -> bool:
+        """A gate that already favoured the effect as little as it could, and so needs no score."""
+        if not (self.is_certain and self.is_gate(index)):
+            return False
+        return self.equations.worst_states.get(index) == self.nodes[index].actual
+
+    def accounts(self) -> list[Finding]:
+        """The likeliest sets of unobserved failures, or how many were assumed not to be."""
+        return []
 
     def may_matter(self, index: int) -> bool:
         """It may be part of a cause in some account other than `equations`."""

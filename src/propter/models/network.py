@@ -8,13 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from propter._support.arrays import Array
-from propter.models.circuit import FALSE, TRUE
+from propter.models.circuit import FALSE, TRUE, Gate, Step
 from propter.models.compiled import CompiledModel, Node, run_gates
 
-_MOST_ROWS = 1024
+MOST_ROWS = 1024
 _MOST_GRID_ROWS = 2**16
-_MOST_GRID_BYTES = 2**26
-_FEW_PARENTS = 6
 _GATE_WIDTH = 4
 
 
@@ -24,19 +22,28 @@ class TooWide(Exception):
 
 @dataclass
 class Network:
-    """Parents come before children. A table's axes are its parents' states and then its own."""
+    """Parents come before children. A table's axes are its parents' states and then its own.
+
+    A node in `functions` has there its state for its parents' states, and a table of no content.
+    """
 
     parents: list[tuple[int, ...]] = field(default_factory=list)
     tables: list[Array] = field(default_factory=list)
+    functions: dict[int, NDArray[np.intp]] = field(default_factory=dict)
 
     def add(self, parents: Iterable[int], table: Array) -> int:
         self.parents.append(tuple(parents))
         self.tables.append(table)
         return len(self.tables) - 1
 
+    def add_function(self, parents: Iterable[int], states: NDArray[np.intp], size: int) -> int:
+        node = self.add(parents, np.empty(size))
+        self.functions[node] = states
+        return node
+
     def with_tables(self, changed: Mapping[int, Array]) -> "Network":
         tables = [changed.get(node, table) for node, table in enumerate(self.tables)]
-        return Network(self.parents, tables)
+        return Network(self.parents, tables, self.functions)
 
 
 class _Builder:
@@ -45,8 +52,10 @@ class _Builder:
     def __init__(self) -> None:
         self.network = Network()
         self.where: dict[int, tuple[int, NDArray[np.bool_]]] = {}
+        self.by_cases: dict[frozenset[int], tuple[int, tuple[int, ...]]] = {}
 
     def name(self, node: int, literals: Sequence[int]) -> None:
+        self.by_cases[frozenset(literals) - {FALSE}] = node, tuple(literals)
         for literal, states in zip(literals, np.eye(len(literals), dtype=bool), strict=True):
             self.where[literal] = (node, states)
             self.where[-literal] = (node, ~states)
@@ -66,29 +75,66 @@ class _Builder:
             truth[-literal] = ~along
         return parents, truth
 
-    def add_gates(self, node: Node) -> None:
-        """A wide equation's gates become small nodes of their own, so no table is huge."""
-        for output, inputs in node.gates:
-            for start in range(0, len(inputs), _GATE_WIDTH):
-                part = [*inputs[start : start + _GATE_WIDTH], *([output] if start else [])]
-                parents, truth = self._grid(part)
-                run_gates([(output, tuple(part))], truth)
-                table = np.stack([truth[-output], truth[output]], axis=-1).astype(float)
-                self.name(self.network.add(parents, table), (-output, output))
+    def _add_gate(self, output: int, inputs: Sequence[int]) -> None:
+        """A wide gate becomes several small nodes, so no table is huge."""
+        for start in range(0, len(inputs), _GATE_WIDTH):
+            part = [*inputs[start : start + _GATE_WIDTH], *([output] if start else [])]
+            parents, truth = self._grid(part)
+            run_gates([(output, tuple(part))], truth)
+            states = (truth[output] & truth[TRUE]).astype(np.intp)
+            self.name(self.network.add_function(parents, states, 2), (-output, output))
+
+    def _case_by_state(self, literals: Sequence[int]) -> tuple[int | None, NDArray[np.intp]]:
+        """The node behind some exclusive cases, and which case each of its states is."""
+        if TRUE in literals:
+            return None, np.array(literals.index(TRUE))
+        possible = frozenset(literals) - {FALSE}
+        if possible in self.by_cases:
+            node, own = self.by_cases[possible]
+            place = {literal: number for number, literal in enumerate(literals)}
+            return node, np.array([place.get(literal, 0) for literal in own])
+        if not self.where.keys() >= possible:
+            raise TooWide
+        parents, truth = self._grid(literals)
+        if len(parents) != 1:
+            raise TooWide
+        return parents[0], np.argmax([truth[literal] for literal in literals], axis=0)
+
+    def _add_step(self, step: Step) -> None:
+        operands = [self._case_by_state(literals) for literals in step.operands]
+        parents = list({node: None for node, _ in operands if node is not None})
+        places = (
+            cases.reshape([-1 if parent == node else 1 for parent in parents])
+            for node, cases in operands
+        )
+        node = self.network.add_function(parents, step.table[tuple(places)], len(step.cases))
+        self.name(node, step.cases)
+
+    def _add_parts(self, node: Node) -> None:
+        """Its steps, and the gates between them, in the order in which they were made."""
+        inside = {output for step in node.steps for output in step.made}
+        parts: list[tuple[float, Step | Gate]] = [(gate[0], gate) for gate in node.gates]
+        parts = [part for part in parts if part[0] not in inside]
+        parts += [(step.made.start - 0.5, step) for step in node.steps if TRUE not in step.cases]
+        for _, part in sorted(parts, key=lambda each: each[0]):
+            if isinstance(part, Step):
+                self._add_step(part)
+            else:
+                self._add_gate(*part)
 
     def add_equation(self, node: Node, parents: Sequence[Node]) -> int:
-        rows = math.prod(len(parent.values) for parent in parents)
-        # A sum of a few many-valued variables has far more gates than its table has parents.
-        is_a_sum = len(parents) <= _FEW_PARENTS and rows <= _MOST_GRID_ROWS
-        if rows <= _MOST_ROWS or (is_a_sum and rows * len(node.gates) <= _MOST_GRID_BYTES):
+        if math.prod(len(parent.values) for parent in parents) <= MOST_ROWS:
             inputs, truth = self._grid(literal for parent in parents for literal in parent.holds)
             run_gates(node.gates, truth)
+            cases = [truth[literal] & truth[TRUE] for literal in node.says]
+            table = np.stack(cases, axis=-1).astype(float)
         else:
-            self.add_gates(node)
-            inputs, truth = self._grid(node.says)
-        table = np.stack([truth[literal] & truth[TRUE] for literal in node.says], axis=-1).astype(
-            float
-        )
+            self._add_parts(node)
+            last, states = self._case_by_state(node.says)
+            inputs = [] if last is None else [last]
+            if not node.is_noisy:
+                return self.network.add_function(inputs, states, len(node.says))
+            table = np.eye(2)[states]
         if node.is_noisy:
             table = table @ [[1 - node.leak, node.leak], [1 - node.reliability, node.reliability]]
         return self.network.add(inputs, table)

@@ -20,11 +20,11 @@ from propter.models.coupling import (
     sampled_failures,
     twin_network,
 )
+from propter.models.formats.reading import NetworkFile
 from propter.models.inference import infer, joint_states
 from propter.models.interface import Belief, CausalModel, Dependence, contrast_weights
 from propter.models.model import Model, Variable
 from propter.models.network import TooWide
-from propter.models.network_files import NetworkFile
 from propter.models.sampling import sample_network
 from propter.models.tables import Priors, Tables, network_tables
 
@@ -35,6 +35,11 @@ _WEIGHTED_SAMPLES = 20_000
 _EXACT_EFFORT = 6000
 _CELLS_A_VARIABLE = 4000
 _SAMPLED_CELLS = 2**26
+_NO_WORDS = Variable()
+
+
+def _labelled(spec: Variable, label: str | None) -> Variable:
+    return spec.model_copy(update={"label": label}) if label and not spec.label else spec
 
 
 class NetworkModel(CausalModel):
@@ -51,7 +56,11 @@ class NetworkModel(CausalModel):
         self.values = file.states
         self.parents = file.network.parents
         self.position = range(len(file.names))
-        self.specs = [source.variables.get(each) or Variable() for each in file.names]
+        words = {file.name_for(key): spec for key, spec in source.variables.items()}
+        self.specs = [
+            _labelled(words.get(each, _NO_WORDS), label)
+            for each, label in zip(file.names, file.labels, strict=True)
+        ]
         self.given: dict[int, int] = {}  # the evidence, without the effect
         self.evidence: dict[int, int] = {}
         self.effect_text = source.effect
@@ -62,11 +71,12 @@ class NetworkModel(CausalModel):
         model.given = self.given | self._observed(evidence)
         model.effect, state = model._read_effect()
         model.evidence = model.given | {model.effect: state}
-        own = (self.source.effect or "").partition("=")[0].strip()
+        own = self.file.name_for((self.source.effect or "").partition("=")[0].strip())
         model.outcome = self.source.outcome if own in ("", self.names[model.effect]) else None
         return model
 
     def _find(self, name: str) -> int:
+        name = name if name in self.index else self.file.name_for(name)
         return self.index[name if name in self.index else choose("variable", name, self.names)]
 
     def _observed(self, evidence: Mapping[str, str]) -> dict[int, int]:

@@ -1,7 +1,7 @@
 """From a file, a bundled name or Python objects to checked models."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,11 +20,12 @@ from propter._io.documents.tree import Document, KeyPath
 from propter._io.files import Location
 from propter._support.arguments import Pairs, as_pairs, checked
 from propter._support.errors import InputError, pick, suggest
+from propter.core.candidates import State
 from propter.core.world import World
 from propter.models.compiled import check_negation, check_roots_keys, default_state
 from propter.models.equation_model import EquationModel, Question
 from propter.models.interface import CausalModel
-from propter.models.model import Model
+from propter.models.model import Model, Variable
 
 ModelSource = Location | Model | CausalModel | Mapping[str, Any] | Iterable[Any]
 Named = TypeVar("Named", bound=World | CausalModel)
@@ -128,8 +129,8 @@ def models_in(
         if isinstance(model, CausalModel):
             loaded = model if effect is None and not observed else model.asked(effect, observed)
         elif model.network:
-            loaded = _network(name, model, Path(document.source).parent, report)
-            loaded = loaded and loaded.asked(effect, {**_as_text(model.evidence), **observed})
+            folder = Path(document.source).parent
+            loaded = _from_file(name, model, folder, effect, observed, report)
         else:
             loaded = EquationModel.of(
                 name, Question(model, effect, (model.evidence, observed)), report
@@ -148,19 +149,53 @@ def _as_text(evidence: Mapping[str, Any]) -> dict[str, str]:
     return {name: str(state) for name, state in evidence.items()}
 
 
-def _network(name: str, model: Model, folder: Path, report: Report) -> CausalModel | None:
-    from propter.models.network_files import read_network
-    from propter.models.network_model import NetworkModel
-
+def _from_file(
+    name: str,
+    model: Model,
+    folder: Path,
+    effect: str | None,
+    observed: Mapping[str, str],
+    report: Report,
+) -> CausalModel | None:
+    """A network or a fault tree, with the words that the model gives its variables."""
     path = folder / str(model.network)
+    evidence = {**_as_text(model.evidence), **observed}
     if extension_of(path) not in NETWORK_FORMATS:
         report(("network",), f"a network's name should end in {', '.join(NETWORK_FORMATS)}.")
         return None
     if model.actions:
         report(("network",), "has both a network and actions. Keep one or the other.")
+    if extension_of(path) == ".xml":
+        from propter.models.fault_trees.model import FaultTreeModel, observations
+        from propter.models.fault_trees.reading import read_fault_tree
+
+        tree = read_fault_tree(path)
+        roots = {node.name for node in tree.nodes if node.is_root}
+        _check_words(model.variables, dict.fromkeys(tree.index, (0, 1)), roots, report)
+        for key in model.variables.keys() & tree.index.keys():
+            tree.nodes[tree.index[key]].spec = model.variables[key]
+        effect = effect or model.effect
+        return FaultTreeModel(name, tree, model, effect, observations(tree, evidence))
+
+    from propter.models.formats.reading import read_network
+    from propter.models.network_model import NetworkModel
+
     file = read_network(path)
-    states = dict(zip(file.names, file.states, strict=True))
-    for key, spec in model.variables.items():
+    roots = {
+        own for own, parents in zip(file.names, file.network.parents, strict=True) if not parents
+    }
+    words = {file.name_for(key): spec for key, spec in model.variables.items()}
+    _check_words(words, dict(zip(file.names, file.states, strict=True)), roots, report)
+    return NetworkModel(name, file, model).asked(effect, evidence)
+
+
+def _check_words(
+    words: Mapping[str, Variable],
+    states: Mapping[str, Sequence[State]],
+    roots: Collection[str],
+    report: Report,
+) -> None:
+    for key, spec in words.items():
         try:
             if key not in states:
                 raise InputError(f"the network has no variable {key!r}. {suggest(key, states)}")
@@ -172,8 +207,6 @@ def _network(name: str, model: Model, folder: Path, report: Report) -> CausalMod
                 )
             default_state(key, states[key], spec)
             check_negation(key, states[key], spec)
-            is_root = not file.network.parents[file.names.index(key)]
-            check_roots_keys(key, states[key], spec, is_root)
+            check_roots_keys(key, states[key], spec, key in roots)
         except InputError as error:
             report(("variables", key), str(error))
-    return NetworkModel(name, file, model)

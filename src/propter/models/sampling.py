@@ -20,7 +20,10 @@ def to_flags(mask: int, count: int) -> NDArray[np.bool_]:
     return np.unpackbits(raw, count=count, bitorder="little").view(bool)
 
 
-def draw_states(shares: Sequence[float], count: int, rng: np.random.Generator) -> Masks:
+def draw_states(shares: Sequence[float] | Array, count: int, rng: np.random.Generator) -> Masks:
+    if len(shares) == 2:
+        first = to_mask(rng.random(count) < shares[0])
+        return [first, first ^ 2**count - 1]
     states = np.searchsorted(np.cumsum(shares)[:-1], rng.random(count), side="right")
     return [to_mask(states == state) for state in range(len(shares))]
 
@@ -40,13 +43,18 @@ class Chance(NamedTuple):
 
 
 def draw_chance(
-    model: CompiledModel, nodes: Iterable[int], count: int, rng: np.random.Generator
+    model: CompiledModel,
+    nodes: Iterable[int],
+    count: int,
+    rng: np.random.Generator,
+    shares: Mapping[int, Array] = {},
 ) -> Chance:
+    """`shares` replace some roots' priors."""
     chance = Chance({}, {})
     for index in nodes:
         node = model.nodes[index]
         if node.is_root:
-            chance.roots[index] = draw_states(node.prior, count, rng)
+            chance.roots[index] = draw_states(shares.get(index, node.prior), count, rng)
         elif node.is_noisy:
             draws = rng.random(count)
             chance.luck[index] = to_mask(draws < node.reliability), to_mask(draws < node.leak)

@@ -14,7 +14,7 @@ from propter._support.errors import InputError, quoted
 
 Report = Callable[[KeyPath, str], None]
 
-NETWORK_FORMATS = (".bif", ".xdsl", ".net", ".bifxml", ".dsl")
+NETWORK_FORMATS = (".bif", ".xdsl", ".net", ".bifxml", ".dsl", ".xml")
 _TELLING_KEYS = {
     "model": {"variables", "actions", "network", "effect"},
     "scene": {"balls", "boxes", "target", "trial"},
@@ -27,8 +27,7 @@ _OTHER_FILES = {
     "a picture or a page": (".png", ".svg", ".pdf", ".gif", ".mp4", ".webm", ".html"),
     "a corpus": (".conllu", ".conll"),
     "a program": (".py",),
-    "XML": (".xml",),
-    "a Bayesian network": NETWORK_FORMATS,
+    "a Bayesian network or a fault tree": NETWORK_FORMATS,
 }
 
 

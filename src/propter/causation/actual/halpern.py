@@ -11,6 +11,7 @@ from itertools import chain, islice
 from propter._support import progress
 from propter.causation.actual.but_for import but_for_causes
 from propter.causation.actual.encoding import Cardinality, Encoding, Witness
+from propter.causation.actual.monotone import causes_around, is_counting
 from propter.causation.actual.solving import OutOfEffort, effort_for
 from propter.models.circuit import FALSE, TRUE
 from propter.models.compiled import CompiledModel, exactly_one, gate_clauses
@@ -124,15 +125,23 @@ class Search(Encoding):
             self.block(members)
 
 
-def _beyond_but_for(model: CompiledModel) -> tuple[list[Witness], set[int]]:
-    """A but-for cause is a cause alone, so it is in no other: the search can leave it out."""
-    alone = but_for_causes(model)
-    return alone, set(model.relevant[:-1]).difference(*(each.contrast for each in alone))
+def _beyond_but_for(
+    model: CompiledModel, among: Collection[int] | None = None
+) -> tuple[list[Witness], set[int]]:
+    """A but-for cause is a cause alone, so it is in no other: the search can leave it out.
+
+    So it can what was already as unfavourable to the effect as it could be.
+    """
+    alone = but_for_causes(model, among)
+    worst = model.worst_states
+    flaggable = model.relevant[:-1] if among is None else among
+    rest = {index for index in flaggable if worst.get(index) != model.nodes[index].actual}
+    return alone, rest.difference(*(each.contrast for each in alone))
 
 
-def halpern_causes(model: CompiledModel) -> Iterator[Witness]:
+def halpern_causes(model: CompiledModel, among: Collection[int] | None = None) -> Iterator[Witness]:
     """Every cause, the small ones first."""
-    alone, rest = _beyond_but_for(model)
+    alone, rest = _beyond_but_for(model, among)
     yield from alone
     if rest:
         with Search(model, rest) as search:
@@ -154,7 +163,10 @@ def smallest_containing(
     It is not if the search ran out of effort, or met more than `limit` causes.
     """
     found: list[Witness] = []
-    with Search(model, _beyond_but_for(model)[1]) as search:
+    rest = _beyond_but_for(model)[1]
+    if index not in rest:
+        return None, True
+    with Search(model, rest) as search:
         search.limit = effort_for(model)
         sizes = (*range(1, _SIZES_LISTED_IN_ORDER + 1), len(search.flags))
         met = chain.from_iterable(
@@ -179,7 +191,9 @@ def parts_of_causes(model: CompiledModel, among: Sequence[int]) -> dict[int, Wit
     found: dict[int, Witness | None] = {index: None for index in among if index not in rest}
     found |= {index: witness for witness in alone for index in witness.contrast}
     wanted = [index for index in among if index in rest]
-    if wanted:
+    for witness in causes_around(model, wanted, rest) if is_counting(model) else ():
+        found = dict.fromkeys(witness.contrast, witness) | found
+    if any(index not in found for index in wanted):
         with Search(model, rest) as search:
             _settle(search, wanted, found)
     return {index: found[index] for index in among if index in found}

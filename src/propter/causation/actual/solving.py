@@ -10,6 +10,7 @@ from propter.models.compiled import CompiledModel
 
 # Effort is in propagations, some ten million a second. A conflict takes about as long as 100.
 EFFORT = 6_000_000
+_MOST_FOR_ONE_QUESTION = 5 * EFFORT
 _EFFORT_A_LITERAL = 1000
 _EFFORT_A_CONFLICT = 100
 
@@ -65,9 +66,7 @@ class Problem:
         return found
 
     def _solve_within_limit(self, assumptions: Sequence[int]) -> bool | None:
-        if self.limit is None:
-            return bool(self.solver.solve(assumptions))
-        left = int(self.limit - self.spent)
+        left = _MOST_FOR_ONE_QUESTION if self.limit is None else int(self.limit - self.spent)
         if left <= 0:
             return None
         self.solver.conf_budget(left // _EFFORT_A_CONFLICT + 1)

@@ -6,6 +6,7 @@ What the effect needed anyway, as any spark needs oxygen, stays as it was.
 from collections.abc import Collection, Sequence
 from functools import cache
 
+from propter.causation.actual.monotone import is_counting, sufficient
 from propter.causation.actual.solving import OutOfEffort, Problem, effort_for
 from propter.models.compiled import CompiledModel, exactly_one, gate_clauses
 
@@ -43,6 +44,16 @@ def sufficient_causes(
         return {}
     bit_of = {root: 1 << place for place, root in enumerate(needed)}
     behind = model.ancestors_among(bit_of)
+    if is_counting(model):
+        kept = {
+            root: sum(1 << place for place, index in enumerate(causes) if not behind[index] & bit)
+            for root, bit in bit_of.items()
+        }
+        with_it, without = sufficient(model, causes, kept)
+        return {
+            index: bool(with_it >> place & 1) and (index in bit_of or not without >> place & 1)
+            for place, index in enumerate(causes)
+        }
 
     with _Failures(model, causes) as failures:
 

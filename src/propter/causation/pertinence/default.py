@@ -14,7 +14,7 @@ import numpy as np
 from propter._support.arrays import Array
 from propter.causation.pertinence import measures
 from propter.causation.pertinence.possibilities import Possibilities
-from propter.models.compiled import default_state
+from propter.models.compiled import ancestors, default_state
 from propter.models.tables import Tables
 
 STABILITY = 0.35
@@ -30,8 +30,26 @@ _LEAST = 1e-4  # keeps a cause that lowers the effect's chance above a non-cause
 
 def scores(worlds: Possibilities) -> Array:
     """As if each candidate were a cause. One that is not scores 0, which the caller sees to."""
+    model = worlds.model
+    gates = [index for index in worlds.candidates if model.is_gate(index)]
+    behind = ancestors(model.parents, gates) if model.is_certain else []
+    missing = {i for i in behind if not model.is_idle_gate(i)}.difference(worlds.candidates)
+    if missing:
+        wider = Possibilities(
+            model, [*worlds.candidates, *missing], worlds.interventional, worlds.seed
+        )
+        return scores(wider)[:, : len(worlds.candidates)]
     weighed, factor = terms(worlds, STABILITY)
-    return np.asarray(factor * np.exp(weighed @ WEIGHTS))
+    found = factor * np.exp(weighed @ WEIGHTS)
+    # A gate has no words of its own, so it stands below the best of what it passes on.
+    column = {index: place for place, index in enumerate(worlds.candidates)}
+    for gate in sorted(gates) if model.is_certain else ():
+        parents = [column[parent] for parent in model.parents[gate] if parent in column]
+        best = found[:, parents].max(axis=1, initial=0)
+        found[:, column[gate]] = np.minimum(
+            found[:, column[gate]], np.maximum(RELAY * best, _LEAST)
+        )
+    return np.asarray(found)
 
 
 def terms(worlds: Possibilities, stability: float) -> tuple[Array, Array]:

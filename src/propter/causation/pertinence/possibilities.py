@@ -11,8 +11,9 @@ from propter.causation.actual.encoding import Witness
 from propter.causation.actual.halpern import parts_of_causes
 from propter.causation.pertinence.estimates import Estimates
 from propter.models.interface import Belief, CausalModel, contrast_weights
-from propter.models.tables import Priors, Tables
+from propter.models.tables import Priors, Tables, standard_errors
 
+_LEAST_ERRORS = 3  # by which a sampled chance must stand above 0
 _NEARLY = 1e-6  # what a prior of 0 counts as, so that "had it not been" is always defined
 
 
@@ -120,10 +121,13 @@ class Possibilities:
         return shares
 
     def where_seen(self, scores: Array, estimates: Estimates) -> Array:
-        """A sample that saw no such case says nothing."""
+        """A sample that saw no such case, or hardly any, says nothing."""
         if len(scores) == 1:
             return scores
-        is_seen = (estimates.given_cause[0, 0] > 0) & (estimates.effect[0] > 0).all(axis=0)
+        with_it = estimates.given_cause[:, 0]
+        is_seen = (with_it[0] > _LEAST_ERRORS * np.asarray(standard_errors(with_it))) & (
+            estimates.effect[0] > 0
+        ).all(axis=0)
         return np.where(is_seen & (estimates.no_cause[0] > 0), scores, np.nan)
 
     def where_explanatory(self, scores: Array, estimates: Estimates) -> Array:

@@ -7,8 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from propter._support.arrays import Array
+from propter.causation.actual.solving import OutOfEffort
 from propter.causation.pertinence import default, published
 from propter.causation.pertinence.estimates import Estimates
+from propter.causation.pertinence.importance import IMPORTANCES, importance
 from propter.causation.pertinence.measures import BAYESIAN
 from propter.causation.pertinence.possibilities import Possibilities
 from propter.causation.pertinence.simplicity import Simplicity, description_costs
@@ -25,7 +27,7 @@ COUNTERFACTUAL: dict[str, Callable[["Scorer"], Array]] = {
     "shapley": published.shapley,
 }
 SIMPLICITY = ("simplicity", "unexpectedness")
-MEASURES = (*COUNTERFACTUAL, *BAYESIAN, *SIMPLICITY)
+MEASURES = (*COUNTERFACTUAL, *BAYESIAN, *SIMPLICITY, *IMPORTANCES)
 _SAME_SCORE = 1e-9  # relative; the order of sums moves a score by far less
 _NO_SCORE = 1e-13
 
@@ -42,16 +44,23 @@ class Scorer(Possibilities):
     @cached_property
     def simplicity(self) -> tuple[Simplicity, list[dict[int, int]]]:
         simplicity = Simplicity(self.model.equations)
-        return simplicity, simplicity.drops(self.candidates)
+        try:
+            return simplicity, simplicity.drops(self.candidates)
+        except OutOfEffort:
+            return simplicity, []
 
     def scores(self, measure: str) -> Array:
         """Replicate x candidate."""
         with np.errstate(all="ignore"):
             if measure in COUNTERFACTUAL:
                 return COUNTERFACTUAL[measure](self)
+            if measure in IMPORTANCES:
+                return importance(self, measure)
             if measure in BAYESIAN:
                 return self.where_seen(BAYESIAN[measure](self._bayesian), self._bayesian)
         simplicity, drops = self.simplicity
+        if not drops:
+            return np.full((1, len(self.candidates)), np.nan)
         bits = np.array([[simplicity.bits(drop) for drop in drops]])
         if measure == "unexpectedness":
             bits -= description_costs(simplicity.model, self.candidates)

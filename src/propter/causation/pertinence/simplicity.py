@@ -13,12 +13,13 @@ import numpy as np
 
 from propter._support import progress
 from propter._support.arrays import Array
+from propter.causation.actual.solving import OutOfEffort
+from propter.models.cheapest import cheapest
 from propter.models.circuit import FALSE, TRUE
 from propter.models.compiled import CompiledModel, Node, ancestors, exactly_one
 from propter.models.sampling import to_flags
 
 TRANSITION = "C0"
-_UNITS_A_BIT = 10**6  # MaxSAT wants whole weights
 _MOST_BITS = 1e6
 
 
@@ -80,8 +81,6 @@ class Simplicity:
 
     def _cheapest(self, goals: Sequence[int]) -> int:
         """Weighted MaxSAT. Variable 2x says that literal x is derived, and 2x + 1 that -x is."""
-        from pysat.examples.rc2 import RC2Stratified
-        from pysat.formula import WCNF
 
         def known(literal: int) -> int:
             return 2 * abs(literal) + (literal < 0)
@@ -102,15 +101,10 @@ class Simplicity:
             clauses, top = exactly_one([top + 1, *states], top + 1)
             hard += clauses
             chosen |= {own: self.number[index, k] for k, own in enumerate(states)}
-        formula = WCNF()
-        formula.hard = hard
-        formula.nv = top
-        for variable, fact in chosen.items():
-            formula.append([-variable], weight=round(self.costs[fact] * _UNITS_A_BIT) + 1)
-        with RC2Stratified(formula) as solver:
-            return _union(
-                1 << chosen[variable] for variable in solver.compute() if variable in chosen
-            )
+        found = cheapest(hard, top, {own: self.costs[fact] for own, fact in chosen.items()})
+        if found is None:
+            raise OutOfEffort
+        return _union(1 << chosen[variable] for variable in found)
 
     def drops(self, candidates: Sequence[int]) -> list[dict[int, int]]:
         """For each candidate, C(e) - C(e | c) as a count of each fact's cost.

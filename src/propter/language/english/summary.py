@@ -89,6 +89,9 @@ def _other_variables(answer: Answer, judgements: Sequence[Judgement]) -> Iterato
             heading = "Needed"
         if not answer.is_certain and role != "undecided":
             heading += ", in the likeliest account"
+        if role == "undecided" and len(members) > _MOST_IN_A_LINE and answer.accounts:
+            yield f"{heading}: {len(members):,} others, which --all shows."
+            continue
         items = [_item(answer, each) for each in members[:_MOST_LISTED]]
         if len(members) > _MOST_LISTED:
             items.append(f"and {len(members) - _MOST_LISTED:,} more, which --all shows")
@@ -130,6 +133,7 @@ def notes_on(answer: Answer) -> Iterator[str]:
     elif answer.tied and answer.outcome.about.is_thing:
         names = of_things([answer.by_name[name].candidate for name in answer.tied]).subject
         yield f"{names} would be as good an answer."
+    yield from _accounts(answer)
     yield from _where_noise_decides(answer)
     yield from _where_time_decides(answer)
     if answer.main and answer.passed_over:
@@ -143,6 +147,20 @@ def notes_on(answer: Answer) -> Iterator[str]:
     scores = (each.findings.get("pertinence") for each in answer.judgements)
     if any(score.basis != "exact" for score in scores if score):
         yield "The order rests on sampling, since there were too many cases to work through."
+
+
+def _accounts(answer: Answer) -> Iterator[str]:
+    lines = []
+    for account in answer.accounts:
+        if account.kind == "assumed":
+            yield f"Basic events not given ({account.value:,}) are taken not to have occurred."
+            continue
+        events = "; ".join(mention(answer.subject(name)).item for name in account.names)
+        about = "about " if account.basis == "sampled" else ""
+        chance = "undecided" if account.basis == "undecided" else about + percent(account.value)
+        lines.append(f"{events} ({chance})")
+    if lines:
+        yield "\n  ".join(["The likeliest explanations, each enough, with its chance:", *lines])
 
 
 def _where_noise_decides(answer: Answer) -> Iterator[str]:

@@ -1,0 +1,1 @@
+"""Exact probabilities in large Boolean models, through binary decision diagrams."""

@@ -1,0 +1,1 @@
+"""Bayesian network files, as the field's tools write them."""
