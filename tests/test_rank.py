@@ -10,6 +10,7 @@ from random_models import RandomModel, chain, layered
 
 import propter
 from propter.models import inference
+from propter.models.tables import EquationTables
 
 
 def scores(model, measure, **options):
@@ -137,6 +138,7 @@ def test_sampling_agrees_with_exact_inference(monkeypatch, data, interventional)
     options["interventional"] = interventional
     exact = [propter.rank(model, effect=effect, **options) for model, effect in cases]
     monkeypatch.setattr(inference, "MOST_CELLS", 4)
+    monkeypatch.setattr(EquationTables, "_diagram", None)
     for (model, effect), expected in zip(cases, exact, strict=True):
         sampled = propter.rank(model, effect=effect, **options)
         assert "sampled" in sampled.notes[0]

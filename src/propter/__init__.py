@@ -25,12 +25,14 @@ if TYPE_CHECKING:
     from propter.core.world import World as World
     from propter.explanation.aspects import aspects as aspects
     from propter.explanation.explain import explain as explain
+    from propter.explanation.functions import explain_function as explain_function
     from propter.explanation.infer import infer as infer
     from propter.explanation.predict import predict as predict
     from propter.explanation.simulate import simulate as simulate
     from propter.language.speaker import Speaker as Speaker
     from propter.language.speaker import load_speaker as load_speaker
     from propter.models.model import Model as Model
+    from propter.models.numeric.function import load_function as load_function
     from propter.models.reading import load_model as load_model
     from propter.physics.reading import load_scenes as load_scenes
     from propter.physics.scene import Scene as Scene
@@ -61,8 +63,10 @@ _HOMES = {
     "design": "stimuli.design",
     "examples": "catalogue.examples",
     "explain": "explanation.explain",
+    "explain_function": "explanation.functions",
     "fit": "studies.fit",
     "infer": "explanation.infer",
+    "load_function": "models.numeric.function",
     "load_model": "models.reading",
     "load_scenes": "physics.reading",
     "load_speaker": "language.speaker",

@@ -218,7 +218,7 @@ def walk(formula: Formula) -> Iterator[Formula]:
 
 
 def variables(formula: Formula) -> list[str]:
-    return list({part.name: None for part in walk(formula) if isinstance(part, Variable)})
+    return list({part.name: None for part in walk(formula) if type(part) is Variable})
 
 
 def evaluate(

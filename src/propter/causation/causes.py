@@ -8,17 +8,21 @@ from typing import Any, Literal
 from propter._io.results import ResultList, Row
 from propter._support import defaults, progress
 from propter._support.arguments import Pairs, checked
-from propter._support.errors import choose, require_between
+from propter._support.errors import InputError, choose, require_between
 from propter.causation.actual.active_route import active_route_causes
 from propter.causation.actual.but_for import but_for_causes
 from propter.causation.actual.encoding import Witness
 from propter.causation.actual.halpern import halpern_causes
 from propter.causation.actual.solving import OutOfEffort
 from propter.causation.inquiry import Inquiry
+from propter.causation.numeric.inquiry import NumericInquiry
+from propter.causation.numeric.inquiry import Witness as NumericWitness
+from propter.causation.numeric.least import least_witnesses
 from propter.causation.sources import WorldSource, load_causal
 from propter.core.candidates import State
 from propter.models.compiled import CompiledModel
 from propter.models.interface import CausalModel
+from propter.models.numeric.interface import NumericModel
 
 _MOST_SHOWN = 12
 
@@ -31,7 +35,8 @@ METHODS: dict[Definition, Callable[[CompiledModel, Collection[int] | None], Iter
 
 
 def settings_text(values: dict[str, State]) -> str:
-    return ", ".join(f"{name}={value}" for name, value in values.items())
+    shown = {name: f"{own:.7g}" if type(own) is float else own for name, own in values.items()}
+    return ", ".join(f"{name}={value}" for name, value in shown.items())
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,12 @@ class ActualCause:
         values = {name: model.nodes[model.index[name]].value for name in contrast}
         route = tuple(model.nodes[index].name for index in witness.route)
         return cls(tuple(contrast), values, contrast, held, 1 / witness.size, route)
+
+    @classmethod
+    def of_numbers(cls, model: NumericModel, witness: NumericWitness) -> "ActualCause":
+        contrast, held = map(model.in_words, witness)
+        values = {model.names[index]: model.value(index) for index in witness.changed}
+        return cls(tuple(contrast), values, contrast, held, 1 / (len(contrast) + len(held)), ())
 
     def __str__(self) -> str:
         held = f", holding {settings_text(self.held)}" if self.held else ""
@@ -143,6 +154,22 @@ def effect_text(model: CompiledModel) -> str:
     return f"{node.name}={node.value}" if node.name in model.written_order else node.name
 
 
+def numeric_effect_text(model: NumericModel) -> str:
+    name = model.names[model.effect]
+    if model.is_formula:
+        return name
+    if model.is_opaque and model.relation == "==":
+        return "the decision"
+    if model.relation == "==":
+        return f"{name}={model.value(model.effect)}"
+    return f"{name} {model.relation} {model.threshold:.7g}"
+
+
+def require_for_numbers(method: Definition) -> None:
+    if method == "active-route":
+        raise InputError("The active-route test needs listed values. Use halpern or but-for.")
+
+
 @checked
 def causes(
     model: WorldSource,
@@ -185,8 +212,11 @@ def causes(
     require_between("`limit=`", limit, 0, 10**12)
     chosen = choose("method", method, METHODS)
     loaded = load_causal(model, scene, effect, evidence)
+    if isinstance(loaded, NumericModel):
+        return _of_numbers(NumericInquiry(loaded), chosen, limit, roots, on_cause)
     equations = loaded.equations
     among = [i for i in loaded.upstream if equations.nodes[i].is_root or not roots]
+    among = [index for index in among if index not in loaded.contrasted]
     witnesses = iter(METHODS[chosen](equations, among))
     found = []
     is_cut_short = False
@@ -204,6 +234,30 @@ def causes(
     found.sort(key=lambda each: (len(each.variables), [place[name] for name in each.variables]))
     listed = Causes(tuple(found), effect_text(equations), chosen, complete, is_cut_short)
     return listed if loaded.is_certain else _with_doubts(listed, loaded)
+
+
+def _of_numbers(
+    inquiry: NumericInquiry,
+    method: Definition,
+    limit: int,
+    roots: bool,
+    on_cause: Callable[[ActualCause], object] | None,
+) -> Causes:
+    require_for_numbers(method)
+    model = inquiry.model
+    among = inquiry.roots if roots else inquiry.scored
+    if method == "but-for":
+        witnesses = [inquiry.witnesses[index] for index in among if inquiry.is_but_for(index)]
+        is_cut_short = any(inquiry.priors[index] is None for index in inquiry.roots)
+    else:
+        witnesses, is_whole = least_witnesses(inquiry, among)
+        is_cut_short = not is_whole
+    found = tuple(ActualCause.of_numbers(model, own) for own in witnesses[: limit or None])
+    if on_cause:
+        for cause in found:
+            on_cause(cause)
+    complete = len(found) == len(witnesses) and not is_cut_short
+    return Causes(found, numeric_effect_text(model), method, complete, is_cut_short)
 
 
 def _with_doubts(listed: Causes, model: CausalModel) -> Causes:

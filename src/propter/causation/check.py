@@ -14,12 +14,25 @@ from propter.causation.actual.but_for import but_for_causes
 from propter.causation.actual.encoding import Witness
 from propter.causation.actual.halpern import parts_of_causes, smallest_containing, smallest_within
 from propter.causation.actual.solving import OutOfEffort
-from propter.causation.causes import METHODS, ActualCause, Definition, effect_text, settings_text
+from propter.causation.causes import (
+    METHODS,
+    ActualCause,
+    Definition,
+    effect_text,
+    numeric_effect_text,
+    require_for_numbers,
+    settings_text,
+)
 from propter.causation.inquiry import Inquiry
+from propter.causation.numeric.inquiry import NumericInquiry
+from propter.causation.numeric.least import least_part
 from propter.causation.sources import WorldSource, load_causal
 from propter.core.candidates import State
 from propter.models.compiled import CompiledModel, find_state
+from propter.models.graph import VariableGraph
 from propter.models.interface import CausalModel
+from propter.models.model import as_state
+from propter.models.numeric.interface import NumericModel
 
 _NOT_UPSTREAM = "is not upstream of it"
 _SEARCH_EFFORT = 100_000  # causes searched, times variables
@@ -98,9 +111,12 @@ def check(
     if limit is None:
         limit = max(10, _SEARCH_EFFORT // (len(loaded.upstream) + 1))
     require_between("`limit=`", limit, 1, 10**12)
-    proposed = _proposal(loaded, cause)
-    if chosen != "halpern" and len(proposed) > 1:
+    pairs = _pairs(loaded, cause)
+    if chosen != "halpern" and len(dict(pairs)) > 1:
         raise InputError(f"The {chosen} test takes one variable. Name one, or use halpern.")
+    if isinstance(loaded, NumericModel):
+        return _of_numbers(NumericInquiry(loaded), pairs, chosen)
+    proposed = _proposal(loaded, pairs)
     if loaded.is_certain:
         nodes = loaded.nodes
         states = {i: nodes[i].actual if own is None else own for i, own in proposed.items()}
@@ -114,8 +130,8 @@ def check(
     return _given_the_evidence(loaded, proposed, chosen, limit)
 
 
-def _proposal(model: CausalModel, cause: str | Pairs) -> dict[int, int | None]:
-    """Nodes and any states given for them, from texts between commas or "and", or a mapping."""
+def _pairs(model: VariableGraph, cause: str | Pairs) -> list[tuple[str, str]]:
+    """Names and any values given for them, from texts between commas or "and", or a mapping."""
     if isinstance(cause, Mapping):
         pairs = [(str(name), str(value)) for name, value in cause.items()]
     else:
@@ -129,6 +145,10 @@ def _proposal(model: CausalModel, cause: str | Pairs) -> dict[int, int | None]:
     if not pairs:
         raise InputError("No cause is proposed. Name one or more variables.")
     model.indices_of("CAUSE", [name for name, _ in pairs])
+    return pairs
+
+
+def _proposal(model: CausalModel, pairs: list[tuple[str, str]]) -> dict[int, int | None]:
     proposed: dict[int, int | None] = {}
     for name, value in pairs:
         index = model.index[name]
@@ -136,6 +156,47 @@ def _proposal(model: CausalModel, cause: str | Pairs) -> dict[int, int | None]:
         if proposed.setdefault(index, state) != state:
             raise InputError(f"CAUSE: {name} is given twice, and not alike. Keep one.")
     return proposed
+
+
+def _of_numbers(
+    inquiry: NumericInquiry, pairs: list[tuple[str, str]], method: Definition
+) -> Verdict:
+    require_for_numbers(method)
+    model = inquiry.model
+    indices = [model.index[name] for name in dict(pairs)]
+    proposed = {model.names[index]: model.value(index) for index in indices}
+    is_alone = len(indices) == 1
+    no = Verdict(
+        proposed, numeric_effect_text(model), False, "", None, None, False if is_alone else None
+    )
+    for name, value in pairs:
+        index = model.index[name]
+        if value and not model.variables[index].is_given_by(value, model.codes):
+            stated = proposed | {name: as_state(value)}
+            return replace(no, proposed=stated, reason=f": {name} was actually {proposed[name]}")
+        if index not in model.upstream:
+            return replace(no, reason=f": {name} {_NOT_UPSTREAM}")
+    inquiry.scored = list(dict.fromkeys([*inquiry.scored, *indices]))
+
+    alone = next((index for index in indices if inquiry.is_but_for(index)), None)
+    if method == "but-for" and alone is None and inquiry.priors[indices[0]]:
+        return replace(no, reason=": no plausible value of it alone stops the effect")
+    witness = inquiry.witnesses.get(indices[0] if alone is None else alone)
+    if not (is_alone or alone is not None):
+        witness = least_part(inquiry, indices)
+    if witness is None and is_alone and inquiry.causes[indices[0]].verdict is None:
+        reason = ": the search was cut short" if inquiry.priors[indices[0]] else ": it has no prior"
+        return replace(no, is_cause=None, is_part=None, reason=reason)
+    if witness is None:
+        return replace(
+            no, reason=", nor part of one" if is_alone else ": usual values do not stop it"
+        )
+    shown = replace(no, cause=ActualCause.of_numbers(model, witness))
+    if witness.changed.keys() == set(indices):
+        return replace(shown, is_cause=True, is_part=True)
+    if is_alone:
+        return replace(shown, reason=", but it is part of one", is_part=True)
+    return replace(shown, reason=": a part of it is enough")
 
 
 def _shown_by(model: CompiledModel, no: Verdict, witness: Witness, **changes: Any) -> Verdict:

@@ -7,14 +7,17 @@ from dataclasses import dataclass, replace
 from propter._io.results import ResultList, Row, format_rows
 from propter._support.arguments import Pairs, as_list, checked
 from propter._support.defaults import PLOTTED_FORMATS
-from propter._support.errors import choose
+from propter._support.errors import InputError, choose
 from propter.causation.inquiry import part_verdicts
+from propter.causation.numeric.inquiry import NumericInquiry
 from propter.causation.pertinence.importance import IMPORTANCES
 from propter.causation.pertinence.scoring import MEASURES, SIMPLICITY, Scorer
 from propter.causation.pertinence.simplicity import expression, orderings
 from propter.causation.sources import WorldSource, load_causal
 from propter.core.candidates import State
+from propter.core.findings import Finding
 from propter.models.interface import CausalModel
+from propter.models.numeric.interface import NumericModel
 from propter.models.tables import standard_errors
 
 _MOST_EXPRESSIONS = 200
@@ -85,6 +88,8 @@ class Ranking(ResultList[Ranked]):
         shown = (row.items() for row in self.rows())
         rows = [{k: v for k, v in row if k not in (*hidden, "effect_probability")} for row in shown]
         for row, each in zip(rows, self, strict=True):
+            if type(each.value) is float:
+                row["value"] = f"{each.value:.6g}"
             if "label" in row and each.is_denied:
                 row["label"] = f"not so: {each.label}"
             if "is_cause" in row:
@@ -143,6 +148,13 @@ def rank(
     measures = chosen_measures(measure)
     loaded = load_causal(model, scene, effect, evidence)
     named = loaded.indices_of("`candidate=`", as_list(candidate))
+    if isinstance(loaded, NumericModel):
+        if interventional or (measures != ("default",) and measures != MEASURES):
+            raise InputError(
+                f"{loaded.name} has numbers with no `range`, which only the default measure ranks. "
+                "Leave out `measure=` and `interventional=`"
+            )
+        return _of_numbers(NumericInquiry(loaded, seed), named, all_ancestors)
     only_causes = loaded.is_certain and not (named or all_ancestors)
     wanted = named or [i for i in loaded.scored if not (only_causes and loaded.is_idle_gate(i))]
     if not wanted:
@@ -170,6 +182,36 @@ def rank(
             pairs = orderings({each.candidate: each.terms or {} for each in ranked})
     probability = None if chance is None else float(chance[0])
     return Ranking(tuple(ranked), measures, tuple(pairs), tuple(notes), probability)
+
+
+def _of_numbers(inquiry: NumericInquiry, named: Sequence[int], all_ancestors: bool) -> Ranking:
+    """Every input of a function is ranked, with no search for whole causes."""
+    model = inquiry.model
+    ranked = []
+    for index in {**inquiry.tiers, **dict.fromkeys(named, 0)}:
+        cause = None if model.is_opaque else inquiry.causes.get(index, Finding("cause", 0.0))
+        is_out = cause is not None and cause.verdict is False
+        if named and model.is_gate(index):
+            raise InputError(f"`candidate=`: {model.names[index]} is only a link. Give it a label.")
+        if index not in named if named else is_out and not all_ancestors:
+            continue
+        score = Finding("pertinence", 0.0, error=0.0) if is_out else inquiry.pertinence[index]
+        ranked.append(
+            Ranked(
+                model.names[index],
+                model.value(index),
+                model.specs[index].label,
+                score.value,
+                {"default": score.value},
+                {"default": math.nan if score.error is None else score.error},
+                None,
+                is_cause=cause.verdict if cause else None,
+                is_undecided=cause is not None and cause.verdict is None,
+                is_denied=model.variables[index].is_boolean and not model.value(index),
+            )
+        )
+    ranked.sort(key=lambda each: each.is_cause is False)
+    return Ranking(tuple(ranked), ("default",), (), ())
 
 
 def chosen_measures(measure: str | Iterable[str]) -> tuple[str, ...]:

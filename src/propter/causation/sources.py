@@ -13,14 +13,15 @@ from propter._support import progress
 from propter._support.arguments import Pairs
 from propter._support.errors import InputError, pick, quoted
 from propter.causation.model_world import ModelWorld
+from propter.causation.numeric.world import NumericWorld
 from propter.causation.removals import removal_model
 from propter.core import alternatives
 from propter.core.checking import CheckedWorld
 from propter.core.world import World
-from propter.models.interface import CausalModel
-from propter.models.reading import models_in, only_one, open_models
+from propter.models.numeric.interface import NumericModel
+from propter.models.reading import LoadedModel, models_in, only_one, open_models
 
-WorldSource = Location | BaseModel | CausalModel | World | Mapping[str, Any] | Iterable[Any]
+WorldSource = Location | BaseModel | LoadedModel | World | Mapping[str, Any] | Iterable[Any]
 """A file, a bundled name, or scenes, models or worlds in memory."""
 SceneNames = str | Iterable[str] | None
 
@@ -47,20 +48,34 @@ def _own_worlds(entries: list[Any], scene: SceneNames) -> list[World]:
     return [CheckedWorld(world) if world.needs_checking else world for world in entries]
 
 
-def _load(source: Any, scene: SceneNames, effect: str | None, evidence: Pairs) -> list[Any]:
-    """Worlds, or else causal models."""
+def open_worlds(source: Any) -> Document:
     if isinstance(source, type) and issubclass(source, World):
         raise InputError(f"{source.__name__} is a class. Pass an instance: {source.__name__}().")
     source = [source] if isinstance(source, World) else source
     document = open_models(source, "scene or model", FOLDERS["model"], FOLDERS["scene"])
     require_kind(document, "scene", "model")
+    return document
+
+
+def _entries(document: Document) -> list[Any]:
     listed = (entries_in(Document("", document.content), kind) for kind in ("model", "scene"))
-    entries = [entry for own in listed for _, entry, _ in own]
-    if any(isinstance(entry, CausalModel) or kind_of(entry) == "model" for entry in entries):
+    return [entry for own in listed for _, entry, _ in own]
+
+
+def holds_models(document: Document) -> bool:
+    return any(
+        isinstance(own, LoadedModel) or kind_of(own) == "model" for own in _entries(document)
+    )
+
+
+def _load(source: Any, scene: SceneNames, effect: str | None, evidence: Pairs) -> list[Any]:
+    """Worlds, or else causal models."""
+    document = open_worlds(source)
+    if holds_models(document):
         return list(models_in(document, effect, evidence, scene).values())
     if effect is not None or evidence:
         raise InputError("`effect=` and `evidence=` are for causal models. A scene has its target.")
-    if any(isinstance(entry, World) for entry in entries):
+    if any(isinstance(entry, World) for entry in _entries(document)):
         return _own_worlds(document.content, scene)
     return _scene_worlds(document, scene)
 
@@ -74,12 +89,18 @@ def load_worlds(
     asked: str | None = None,
 ) -> list[World]:
     found = _load(source, scene, effect, evidence)
-    return [each if isinstance(each, World) else ModelWorld(each, seed, asked) for each in found]
+    return [_as_world(each, seed, asked) for each in found]
+
+
+def _as_world(loaded: World | LoadedModel, seed: int, asked: str | None) -> World:
+    if isinstance(loaded, NumericModel):
+        return NumericWorld(loaded, seed)
+    return loaded if isinstance(loaded, World) else ModelWorld(loaded, seed, asked)
 
 
 def load_causal(
     source: WorldSource, scene: str | None, effect: str | None, evidence: Pairs
-) -> CausalModel:
+) -> LoadedModel:
     """One model. For any other world, the model that its removals define."""
     loaded = _load(source, scene, effect, evidence)
     if len(loaded) > 1 and len({getattr(each, "family", each) for each in loaded}) == 1:
@@ -88,7 +109,7 @@ def load_causal(
             f"Pick one, as in `scene={loaded[0].title}`."
         )
     found = only_one(loaded)
-    model: CausalModel | None = (
+    model: LoadedModel | None = (
         removal_model(found, alternatives.MOST_RUNS) if isinstance(found, World) else found
     )
     if model is None:

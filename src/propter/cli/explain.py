@@ -29,6 +29,10 @@ def explain(
         bool, Parameter(name="--all", help="Print every candidate, with all its reasons.")
     ] = False,
     effect: Effect = None,
+    why: Annotated[
+        str | None,
+        Parameter(help="Explain this variable in the effect's place: why that, in turn."),
+    ] = None,
     evidence: Evidence = (),
     scene: SceneNames = None,
     samples: Annotated[
@@ -51,6 +55,7 @@ def explain(
             candidate=candidate,
             all_candidates=all_candidates,
             effect=effect,
+            why=why,
             evidence=evidence,
             scene=scene,
             samples=samples,

@@ -35,6 +35,8 @@ class Candidate:
         The user's words, as given: for it, for its being false, and for who did it.
     pronoun
         What stands for its label's subject, once a sentence has named that.
+    is_quantity, unit
+        It is a number with no listed values, and so has no `contrasts`; and what it is measured in.
     is_fixed
         A thing that is no free body, such as a door.
     has_slid
@@ -56,6 +58,8 @@ class Candidate:
     negation: str | None = None
     agent: str | None = None
     pronoun: str | None = None
+    is_quantity: bool = False
+    unit: str | None = None
     is_fixed: bool = False
     has_slid: bool = False
     omitted: Literal["hit", "attempt", "move"] | None = None

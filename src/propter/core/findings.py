@@ -29,6 +29,8 @@ class Finding:
         `names` lead from it to the effect. 1 if all were happenings, each passed on to the next.
     cut_short
         Without it, time ran out before the outcome was settled.
+    extremity
+        The chance of a number as far out on the same side. `values` holds its usual one.
     pertinence
         Its score by the default measure.
     pivotal
@@ -36,6 +38,12 @@ class Finding:
     preempted
         With `changed`, or without the thing in `names`, it would have decided the outcome.
         0 if it was not cut off, but only added to what was enough.
+    tipping_point
+        With any number between the two `values`, the effect fails. It is the nearer of them.
+    undefined
+        The share of imagined worlds in which the effect is undefined, and which are left out.
+    without_prior
+        The numbers in `names` have no prior, and are taken as fixed.
 
     An undecided finding's `value` is NaN. A sampled one has a standard `error`.
     """

@@ -46,6 +46,14 @@ class SceneEvent(NamedTuple):
     measure: str | None
 
 
+class Bound(NamedTuple):
+    """A number's passing a threshold, which `is_observed` if it is only the value that it had."""
+
+    relation: str
+    threshold: float
+    is_observed: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class Outcome:
     """`about` is the target or the effect's variable. A miss has not `happened`.
@@ -53,7 +61,8 @@ class Outcome:
     `wording` is a whole clause, a verb and its patient, or what `about` does after "to". With
     none, the variable's own label words it. `is_formula` marks a condition that names no variable.
     `is_at_rest` marks a target that only stood where it was. `kept` is where a preventer keeps it.
-    `event` is what a scene's formula is about, which stands in for a wording.
+    `event` is what a scene's formula is about, which stands in for a wording, as `bound` does for a
+    number. `foil` is what might have happened instead, where only that counts as its failing.
     """
 
     about: Candidate
@@ -63,3 +72,5 @@ class Outcome:
     is_at_rest: bool = False
     kept: str | None = None
     event: SceneEvent | None = None
+    bound: Bound | None = None
+    foil: "Outcome | None" = None

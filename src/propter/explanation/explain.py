@@ -2,13 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from propter._io.files import Location
 from propter._support import defaults, progress
 from propter._support.arguments import Pairs, checked
+from propter._support.errors import InputError
 from propter._support.workers import Workers
 from propter.causation.model_world import ModelWorld
+from propter.causation.numeric.world import NumericWorld
 from propter.causation.sources import WorldSource, load_worlds
+from propter.causation.variable_world import VariableWorld
 from propter.core.answers import Answer
 from propter.core.aspects import CORE
 from propter.core.findings import Finding
@@ -35,6 +39,7 @@ def explain(
     candidate: str | None = None,
     all_candidates: bool = False,
     effect: str | None = None,
+    why: str | None = None,
     evidence: Pairs = (),
     scene: str | Iterable[str] | None = None,
     samples: int | None = None,
@@ -55,6 +60,9 @@ def explain(
         Print every candidate with all its reasons. The result holds them either way.
     effect, evidence
         For a causal model, as for `load_model`.
+    why
+        Explain this variable in the effect's place: why that, in turn. In a network, the effect
+        stays among the evidence, and an unobserved variable is supposed as the explanation has it.
     scene
         Only the scenes or models of these names.
     samples, seed
@@ -77,6 +85,7 @@ def explain(
     """
     voice = ready_speaker(speaker)
     worlds = load_worlds(scenes, scene, effect, evidence, seed, candidate)
+    worlds = worlds if why is None else [_about(world, why) for world in worlds]
     require_candidates(worlds, [] if candidate is None else [candidate])
     vocabulary = Vocabulary(speaker_for(worlds, voice))
     explanations = []
@@ -86,8 +95,24 @@ def explain(
         if named:
             answer = _with_preemptor(world, answer, named)
         words = vocabulary.speaker.lexicon.words
-        explanations.append(Explanation.of(world, answer, aspects, words, named, all_candidates))
+        further = partial(_explain_next, world, voice, all_candidates, seed)
+        explanations.append(
+            Explanation.of(world, answer, aspects, words, named, all_candidates, further)
+        )
     return Explanations(tuple(explanations), seed)
+
+
+def _about(world: World, name: str) -> VariableWorld:
+    if not isinstance(world, VariableWorld):
+        raise InputError("`why=` is for causal models. In a scene, name another `target`.")
+    (index,) = world.model.indices_of("`why=`", [name])
+    if not world.model.parents[index]:
+        raise InputError(f"`why=`: {name} is a root, so the model does not say why it was so.")
+    return world.about(name)
+
+
+def _explain_next(world: World, voice: Speaker, in_full: bool, seed: int, name: str) -> Explanation:
+    return explain(_about(world, name), speaker=voice, all_candidates=in_full, seed=seed)[0]
 
 
 def answers(
@@ -102,7 +127,7 @@ def answers(
     judged: list[Judged] = []
     with progress.task("Choosing causes and words", len(worlds)) as task:
         for world, aspects in zip(worlds, measured, strict=True):
-            if isinstance(world, ModelWorld):
+            if isinstance(world, VariableWorld):
                 judged.append((model_answer(world, aspects, vocabulary), aspects))
             else:
                 judged.append((simulated_answer(world, aspects, vocabulary, seed), aspects))
@@ -124,14 +149,21 @@ def _steady_answers(
     varying = [
         place
         for place, (_, measured) in enumerate(judged)
-        if any(any(each.errors.values()) for each in measured)
+        if isinstance(worlds[place], NumericWorld)
+        or any(any(each.errors.values()) for each in measured)
     ]
     if varying:
-        again = answers([worlds[i] for i in varying], vocabulary, samples, _DEFAULT_SEED, workers)
+        again = answers(
+            [_reseeded(worlds[i]) for i in varying], vocabulary, samples, _DEFAULT_SEED, workers
+        )
         for place, settled in zip(varying, again, strict=True):
             if _decisions(settled[0]) != _decisions(judged[place][0]):
                 judged[place] = settled
     return judged
+
+
+def _reseeded(world: World) -> World:
+    return NumericWorld(world.model, _DEFAULT_SEED) if isinstance(world, NumericWorld) else world
 
 
 def _decisions(answer: Answer) -> list[tuple[str, str | None, str]]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from propter.causation.model_world import ModelWorld
+from propter.causation.variable_world import VariableWorld
 from propter.core.answers import Answer, Judgement, Role
 from propter.core.findings import Finding
 from propter.core.measuring import DECISIVE, Aspects
@@ -14,7 +14,9 @@ from propter.explanation.word_choice import Vocabulary
 Findings = dict[str, Finding]
 
 
-def model_answer(world: ModelWorld, measured: Sequence[Aspects], vocabulary: Vocabulary) -> Answer:
+def model_answer(
+    world: VariableWorld, measured: Sequence[Aspects], vocabulary: Vocabulary
+) -> Answer:
     model = world.model
     aspects = {each.candidate: each.findings for each in measured}
     findings: dict[int, Findings] = {}
@@ -39,24 +41,22 @@ def model_answer(world: ModelWorld, measured: Sequence[Aspects], vocabulary: Voc
 
     # The best sure cause leads. After it, the undecided keep their places among the causes.
     order = sorted(roles, key=lambda index: (index not in causes[:1], roles[index] == "none"))
-    tiers = world.inquiry.tiers
+    tiers = world.tiers
     rivals = [index for index in world.ranked if roles[index] != "none"]
     is_passed_over = bool(rivals) and tiers[rivals[0]] < tiers[order[0]]
-    gates = [index for index in tiers if index not in roles]
-    fixed = _fixed_cause(world, gates) if set(roles.values()) <= {"none"} else None
+    fixed = world.fixed_cause() if set(roles.values()) <= {"none"} else None
     chains = (own["chain"].names[1:-1] for own in findings.values() if "chain" in own)
     links = {*filter(None, [fixed])}.union(*chains).difference(world.candidates)
-    roots = (index for index in world.inquiry.roots if world.inquiry.scorer.stopping.get(index))
     return Answer(
         world.describe_outcome(),
         tuple(judgements[index] for index in order),
         {name: world.describe_candidate(name) for name in links},
-        is_certain=model.is_certain,
+        is_certain=world.is_certain,
         fixed_cause=fixed,
         passed_over=model.names[rivals[0]] if is_passed_over else None,
         tied=tuple(model.names[i] for i in causes[1:] if tiers[i] == tiers[causes[0]]),
-        needed_roots=tuple(model.names[index] for index in roots),
-        accounts=tuple(model.accounts()),
+        needed_roots=tuple(model.names[index] for index in world.needed_roots),
+        accounts=tuple(world.accounts()),
     )
 
 
@@ -67,8 +67,3 @@ def _role(findings: Findings) -> Role:
     if not verdict:
         return "none"
     return "needed" if findings["whether"].value >= DECISIVE - 1e-12 else "part"
-
-
-def _fixed_cause(world: ModelWorld, gates: Sequence[int]) -> str | None:
-    found = world.inquiry.causes(gates)
-    return next((world.model.names[index] for index in gates if found[index].verdict), None)

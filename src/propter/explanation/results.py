@@ -1,8 +1,9 @@
 """What `explain` returns."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,7 +14,7 @@ from propter.core.findings import Finding
 from propter.core.measuring import Aspects
 from propter.core.world import World
 from propter.language.english import summary
-from propter.language.english.effects import effect_of
+from propter.language.english.effects import Effect, effect_of
 from propter.language.english.reasons import reasons_for
 from propter.language.english.sentences import Words, headline, name_of, sentence_for
 
@@ -27,11 +28,20 @@ class Cause:
     Where the candidate's part is undecided, they are NaN and None.
     """
 
-    sentence: str
-    reasons: tuple[str, ...]
     said: dict[str, float]
     aspects: Aspects
     judgement: Judgement = field(repr=False)
+    answer: Answer = field(repr=False, compare=False)
+    effect: Effect = field(repr=False)
+    lexicon: Words = field(repr=False, compare=False)
+
+    @cached_property
+    def sentence(self) -> str:
+        return sentence_for(self.answer, self.judgement, self.effect, self.lexicon)
+
+    @cached_property
+    def reasons(self) -> tuple[str, ...]:
+        return tuple(reasons_for(self.answer, self.judgement, self.effect).values())
 
     @property
     def candidate(self) -> str:
@@ -133,6 +143,7 @@ class Explanation:
     words: Words = field(repr=False)
     answer: Answer = field(repr=False)
     world: World = field(repr=False, compare=False)
+    explain_next: Callable[[str], "Explanation"] = field(repr=False, compare=False)
 
     @classmethod
     def of(
@@ -143,17 +154,19 @@ class Explanation:
         words: Words,
         named: str | None,
         in_full: bool,
+        explain_next: Callable[[str], "Explanation"],
     ) -> Self:
         effect = effect_of(answer.outcome)
         aspects = {each.candidate: each for each in measured}
         names = {word: name_of(word, answer.outcome.happened, words) for word in words}
         causes = (
             Cause(
-                sentence_for(answer, judgement, effect, words),
-                tuple(reasons_for(answer, judgement, effect).values()),
                 {names[word]: share for word, share in judgement.words.items()},
                 aspects[judgement.candidate.name],
                 judgement,
+                answer,
+                effect,
+                words,
             )
             for judgement in answer.judgements
         )
@@ -169,7 +182,12 @@ class Explanation:
             words,
             answer,
             world,
+            explain_next,
         )
+
+    def why(self, name: str) -> "Explanation":
+        """Why that, in turn: the explanation of a variable's being as it was."""
+        return self.explain_next(name)
 
     @property
     def title(self) -> str:

@@ -1,166 +1,86 @@
-"""`simulate`: what happens in a scene, without noise."""
+"""`simulate`: what happens in a scene, or what would have happened in a model."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.typing import NDArray
-
+from propter._io.documents.entries import NETWORK_FORMATS, extension_of
 from propter._io.results import ResultList, Row
-from propter._support import progress
-from propter._support.arguments import checked
-from propter.language.english.effects import effect_of
-from propter.physics.clips import clip_steps, paths_of
-from propter.physics.engine import Event, Variation, run_once
-from propter.physics.layout import Layout, lay_out
-from propter.physics.materials import LANDING_PLACE
-from propter.physics.reading import SceneSource, load_scenes, removable
-from propter.physics.stories import Story
-from propter.physics.world import outcome_of
+from propter._support.arguments import Pairs, as_list, as_pairs, checked
+from propter._support.errors import InputError
+from propter.causation.sources import WorldSource, holds_models, open_worlds
+from propter.explanation.what_if import WhatIf, what_would_have_happened
+from propter.models.reading import models_in
+
+if TYPE_CHECKING:
+    from propter.explanation.scene_runs import Simulations
 
 
-@dataclass(frozen=True)
-class Simulation:
-    """One scene, run to its last step. `final` holds each body and door.
-
-    `outcomes` has each target's: true or false, or a number. `outcome` is whether any is true, and
-    `exit_step` the step at which an event first made one so.
-    """
-
-    scene: str
-    outcome: bool
-    outcomes: dict[str, bool | float]
-    exit_step: int | None
-    final: dict[str, tuple[float, float]]
-    events: tuple[Event, ...]
-    without: tuple[str, ...]
-    steps: int
-    stories: tuple[Story, ...] = field(repr=False, compare=False)
-    layout: Layout = field(repr=False, compare=False)
-
-    def paths(self) -> dict[str, NDArray[np.float64]]:
-        """Each moving part's x, y and angle in radians, at the start and after every step."""
-        return paths_of(self.layout, Variation(self.without), self.steps)
-
-    def __str__(self) -> str:
-        scene = self.layout.scene
-        heading = f"Scene {self.scene}" + "".join(f", without {name}" for name in self.without)
-        moments = [
-            (step, (" enters " if kind == "zone" else " touches ").join(objects))
-            for step, kind, objects, _ in self.events
-        ]
-        for watch, step in zip(
-            self.layout.watches, self.stories[0].run.moments[0].tolist(), strict=True
-        ):
-            if watch[1] is None and step <= self.steps:
-                moments.append((step, f"{watch[0]} is through the exit"))
-        lines = [f"{heading}: {'; '.join(map(_told, self.stories))}."]
-        for step, what in sorted(moments, key=lambda moment: moment[0]):
-            lines.append(f"  step {step:>4} ({step / scene.rate:5.2f} s)  {what}")
-        ends = (f"{name} ({x:.1f}, {y:.1f})" for name, (x, y) in self.final.items())
-        return "\n".join([*lines, f"  at the end: {', '.join(ends)}"])
-
-
-def _told(story: Story) -> str:
-    condition = story.condition
-    if condition.is_numeric and story.happened:
-        if condition.scene.when == LANDING_PLACE:
-            return f"{condition.target} landed at x = {story.value:.5g}"
-        return f"for {condition.target}, {condition.scene.when} is {story.value:.5g}"
-    return effect_of(outcome_of(story)).item
-
-
-class Simulations(ResultList[Simulation]):
-    """As a table, one row for each scene and body."""
+class WhatIfs(ResultList[WhatIf]):
+    """As a table, one row for each model and variable."""
 
     def rows(self) -> list[Row]:
-        return [
-            {"scene": run.scene, "outcome": run.outcome, "object": name, "x": x, "y": y}
-            for run in self
-            for name, (x, y) in run.final.items()
-        ]
+        return [row for each in self for row in each.rows()]
 
     def document(self) -> Any:
-        return [
-            {
-                "scene": run.scene,
-                "outcome": run.outcome,
-                "outcomes": run.outcomes,
-                "exit_step": run.exit_step,
-                "final": run.final,
-                "events": [
-                    {"step": event.step, "kind": event.kind, "objects": event.objects}
-                    for event in run.events
-                ],
-            }
-            for run in self
-        ]
+        return [each.document() for each in self]
 
     def __str__(self) -> str:
-        return "\n\n".join(map(str, self))
+        if len(self) == 1:
+            return str(self[0])
+        return "\n\n".join(f"Scene {each.scene}\n{each}" for each in self)
 
 
 @checked
 def simulate(
-    scenes: SceneSource,
+    scenes: WorldSource,
     *,
     without: str | Iterable[str] = (),
+    set: Pairs = (),
+    effect: str | None = None,
+    evidence: Pairs = (),
     scene: str | Iterable[str] | None = None,
-) -> Simulations:
-    """Run each scene to its last step, without noise.
+    seed: int = 0,
+) -> "Simulations | WhatIfs":
+    """Run each scene to its last step, without noise; or a model, with some variables otherwise.
 
     Parameters
     ----------
     scenes, scene
-        As for `load_scenes`.
+        As for `load_scenes` or `load_model`.
     without
-        Parts to leave out, wherever they appear.
+        In a scene, parts to leave out, wherever they appear.
+    set
+        In a model, the values to force on any variables, as a mapping or as `name=value`.
+    effect, evidence
+        As for `load_model`. A network file's effect is by default its last piece of evidence.
+    seed
+        For a network that is too wide for exact inference.
 
     Returns
     -------
-    Simulations
-        One `Simulation` for each scene.
+    Simulations or WhatIfs
+        One `Simulation` for each scene, or one `WhatIf` for each model.
 
     Examples
     --------
     >>> simulate("launch")[0].outcome, simulate("launch", without="A")[0].outcome
     (True, False)
+    >>> simulate("rock-throwing", set={"suzy": 0})[0].final["billy_hits"]
+    1
     """
-    loaded = load_scenes(scenes, scene)
-    runs = []
-    with progress.task("Simulating scenes", len(loaded)) as task:
-        for each, removed in zip(loaded, removable(loaded, without), strict=True):
-            runs.append(_simulate(lay_out(each), removed))
-            task.done += 1
-    return Simulations(tuple(runs))
+    document = open_worlds(scenes)
+    if not holds_models(document):
+        if set or effect is not None or evidence:
+            raise InputError("`set=`, `effect=` and `evidence=` are for models. Use `without=`")
+        from propter.explanation.scene_runs import run_scenes
 
-
-def _simulate(layout: Layout, without: tuple[str, ...]) -> Simulation:
-    scene = layout.scene
-    run = run_once(layout, Variation(without))
-    every_story = [Story.of(run, target) for target in scene.targets]
-    stories = [each for each in every_story if each.condition.target not in without] or every_story
-    steps = max(map(clip_steps, stories))
-    paths = paths_of(layout, run.variation, steps)
-    final = {
-        name: (float(path[-1, 0]), float(path[-1, 1]))
-        for name, path in paths.items()
-        if name not in scene.buttons
-    }
-    outcomes = {
-        each.condition.target: each.value if each.condition.is_numeric else each.happened
-        for each in stories
-    }
-    return Simulation(
-        str(scene.name),
-        any(each.happened for each in stories),
-        outcomes,
-        min((each.outcome_step for each in stories if each.outcome_step is not None), default=None),
-        final,
-        tuple(event for event in run.events if event.step < steps),
-        without,
-        steps,
-        tuple(stories),
-        layout,
-    )
+        return run_scenes(document, scene, without)
+    for name in as_list(without):
+        raise InputError(f"`without=` is for scenes. Give it a value, as in `set={name}=0`")
+    is_network = extension_of(Path(document.source)) in {*NETWORK_FORMATS} - {".xml"}
+    if is_network and effect is None:
+        effect = next(reversed(as_pairs("`evidence=`", evidence)), None)
+    models = models_in(document, effect, evidence, scene).values()
+    settings = as_pairs("`set=`", set)
+    return WhatIfs(tuple(what_would_have_happened(model, settings, seed) for model in models))

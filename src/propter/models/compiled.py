@@ -127,6 +127,27 @@ def ancestors(parents: Sequence[Sequence[int]], of: Iterable[int]) -> list[int]:
     return sorted(found)
 
 
+def ancestors_among(
+    parents: Sequence[Sequence[int]], nodes: Sequence[int], bit_of: Mapping[int, int]
+) -> dict[int, int]:
+    """For each of some nodes in order, its ancestors among those that have a bit, as those bits."""
+    behind = dict.fromkeys(nodes, 0)
+    for index in nodes:
+        for parent in parents[index]:
+            behind[index] |= behind[parent] | bit_of.get(parent, 0)
+    return behind
+
+
+def descendants_among(
+    parents: Sequence[Sequence[int]], nodes: Sequence[int], bit_of: Mapping[int, int]
+) -> dict[int, int]:
+    ahead = dict.fromkeys(nodes, 0)
+    for index in reversed(nodes):
+        for parent in parents[index]:
+            ahead[parent] |= ahead[index] | bit_of.get(index, 0)
+    return ahead
+
+
 @dataclass(frozen=True, eq=False)
 class CompiledModel:
     """Nodes with parents before children. The effect is that node `effect` is as it actually is."""
@@ -180,21 +201,7 @@ class CompiledModel:
         return worst
 
     def ancestors_among(self, bit_of: Mapping[int, int]) -> dict[int, int]:
-        """For each relevant node, its ancestors among those that have a bit, as those bits."""
-        behind: dict[int, int] = {}
-        for index in self.relevant:
-            behind[index] = 0
-            for parent in self.nodes[index].parents:
-                behind[index] |= behind[parent] | bit_of.get(parent, 0)
-        return behind
-
-    def descendants_among(self, bit_of: Mapping[int, int]) -> dict[int, int]:
-        ahead: dict[int, int] = {}
-        for index in reversed(self.relevant):
-            ahead[index] = 0
-            for child in self.children[index]:
-                ahead[index] |= ahead[child] | bit_of.get(child, 0)
-        return ahead
+        return ancestors_among([node.parents for node in self.nodes], self.relevant, bit_of)
 
     def blank(self, everyone: int) -> list[int]:
         """Room for a run: by literal, negative or not, the samples in which it holds."""

@@ -1,6 +1,7 @@
 """From a model as written to a structure, reporting everything that is wrong on the way."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
@@ -14,7 +15,6 @@ from propter.core.candidates import State
 from propter.models.actions import expand_actions
 from propter.models.circuit import FALSE, TRUE, UNDEFINED, Cases, Circuit, boolean
 from propter.models.compiled import (
-    CompiledModel,
     Node,
     check_negation,
     check_roots_keys,
@@ -24,12 +24,14 @@ from propter.models.compiled import (
     gate_clauses,
     run_gates,
 )
+from propter.models.effects import Contrast, named_state, read_contrast, sides_of
 from propter.models.functions import FUNCTIONS
 from propter.models.model import Model, Variable
 from propter.models.monotony import Bounds, bounds_of, trend_of
 from propter.models.network import MOST_ROWS
 
 _SHOWN_OF_A_CYCLE = 12
+_QUOTED = re.compile(r"""(["'])(\w+)\1""")
 _FEW_STRAYS = 64
 _ROUNDING_OF_PRIORS = 0.011  # thirds typed as .33 add up
 
@@ -48,11 +50,14 @@ class Compiler:
         self.words = {
             v for each in self.variables.values() for v in each.range or () if isinstance(v, str)
         }
+        for each in self.variables.values():
+            self.words.update(word for _, word in _QUOTED.findall(each.equation or ""))
         self.circuit = Circuit()
         self.nodes: list[Node] = []
         self.index: dict[str, int] = {}
         self.bounds: dict[str, Bounds | None] = {}
         self.actual: dict[int, int] = {TRUE: 1, FALSE: 0}
+        self.contrast: Contrast | None = None
 
     def _observe(self, evidence: Mapping[str, object]) -> None:
         """Evidence sets a root, and must agree with any other variable."""
@@ -96,7 +101,7 @@ class Compiler:
             raise InputError(
                 *(f"there is no variable {quoted(n)}. {suggest(n, known)}" for n in unknown[:5])
             )
-        if any(map(_is_always_true_by_a_slip, formulas.walk(formula))):
+        if "=" in text and any(map(_is_always_true_by_a_slip, formulas.walk(formula))):
             raise InputError("a bare number after `or` is no comparison. Write `x in (1, 2)`.")
         return formula, [name for name in names if name in self.variables]
 
@@ -278,26 +283,59 @@ class Compiler:
             )
             node.leak = self.model.leak if spec.leak is None else spec.leak
 
-    def effect(self, text: str) -> int:
-        """The node for a name, `name=value`, `not name`, or any other formula."""
-        name, _, value = (part.strip() for part in text.replace("==", "=").partition("="))
-        if name.lower().startswith("not ") and not value and name[4:].strip() in self.index:
-            name = name[4:].strip()
-            value = "0"
-        is_simple = name in self.index and value not in self.index
-        if is_simple and (len(value.split()) < 2 or value in self.words):
-            node = self.nodes[self.index[name]]
-            wanted: object = value.strip("'\"") or (
-                1 if node.is_boolean and not node.spec.range else node.value
+    def compile(self, effect: str | None) -> int | None:
+        """The effect's number. `effect` replaces the model's own. None follows any problem."""
+        self.compile_variables()
+        text = self.model.effect if effect is None else effect
+        try:
+            if not self.variables:
+                raise InputError("has no variables. Add some under `variables`.")
+            if not text or not text.strip():
+                raise InputError("names no effect. Add `effect: NAME`, or pass `effect=`.")
+            if not self.failed:
+                return self._effect(text.strip())
+            if text not in self.variables and "=" not in text and not sides_of(text, ()):
+                self.parse(text)
+        except InputError as error:
+            for problem in error.problems:
+                self._report(("effect",) if effect is None else (), problem)
+        return None
+
+    def _effect(self, text: str) -> int:
+        if sides := sides_of(text, self.index):
+            self.contrast = read_contrast(
+                sides, self.index, self.words, self.states_of, lambda side: self.parse(side)[0]
             )
-            if find_state(name, node.values, wanted) == node.actual:
-                return self.index[name]
+            self.contrast.check(self.holds)
+            return self.formula_effect(text, self.contrast.formula)
+        if named := named_state(text, self.index, self.words):
+            return self.simple_effect(*named)
+        return self.formula_effect(text, self.parse(text)[0])
+
+    def states_of(self, name: str) -> tuple[Sequence[State] | None, State]:
+        """Its values, and the one that its bare name means."""
+        node = self.nodes[self.index[name]]
+        return node.values, 1 if node.is_boolean and not node.spec.range else node.value
+
+    def _as_node(self, text: str, formula: Formula) -> Node:
+        node = Node(text, (0, 1), self.circuit.new_variable(2), Variable())
+        self.wire(node, formula, [own for own in formulas.variables(formula) if own in self.index])
+        return node
+
+    def holds(self, formula: Formula) -> bool:
+        return bool(self._as_node("the effect", formula).actual)
+
+    def simple_effect(self, name: str, value: str) -> int:
+        node = self.nodes[self.index[name]]
+        if find_state(name, node.values, value or self.states_of(name)[1]) != node.actual:
             raise InputError(
                 f"the effect did not happen: {name} is {node.value}. "
                 f"To ask why that is, make the effect {name}={node.value}."
             )
-        node = Node(text, (0, 1), self.circuit.new_variable(2), Variable())
-        self.wire(node, *self.parse(text))
+        return self.index[name]
+
+    def formula_effect(self, text: str, formula: Formula) -> int:
+        node = self._as_node(text, formula)
         if not node.actual:
             raise InputError(f"the effect did not happen: {quoted(text)} is false. Negate it.")
         self.append(node)
@@ -323,6 +361,8 @@ def _prior(node: Node, written_state: int) -> tuple[float, ...]:
     count = len(node.values)
     if given is None:
         return (1 / count,) * count
+    if isinstance(given, str):
+        raise InputError(f"{node.name} has a `range`, so it takes no distribution. Remove one.")
     if isinstance(given, dict):
         named = len(given)
         given = {find_state(node.name, node.values, key): share for key, share in given.items()}
@@ -335,36 +375,11 @@ def _prior(node: Node, written_state: int) -> tuple[float, ...]:
         given = dict(zip(map(node.values.index, written), given, strict=True))
     else:
         given = {1 if node.is_boolean else written_state: given}
-    if not all(isinstance(share, int | float) for share in given.values()):
-        raise InputError(f"the prior of {node.name} is nested. Give one number for each value.")
+    if not all(0 <= share <= 1 for share in given.values()):
+        raise InputError(f"the prior of {node.name} should list probabilities, from 0 to 1.")
     rest = max(0.0, 1 - sum(given.values())) / max(1, count - len(given))
     shares = [given.get(state, rest) for state in range(count)]
     total = sum(shares)
     if not math.isclose(total, 1, abs_tol=_ROUNDING_OF_PRIORS):
         raise InputError(f"the prior of {node.name} adds up to {total:.3g}. It should add up to 1.")
     return tuple(share / total for share in shares)
-
-
-def compile_model(
-    model: Model, effect: str | None, evidence: Sequence[Mapping[str, object]], report: Report
-) -> CompiledModel | None:
-    """`effect` replaces the model's own, and later evidence earlier. None follows any problem."""
-    compiler = Compiler(model, evidence, report)
-    compiler.compile_variables()
-    text = model.effect if effect is None else effect
-    try:
-        if not compiler.variables:
-            raise InputError("has no variables. Add some under `variables`.")
-        if not text or not text.strip():
-            raise InputError("names no effect. Add `effect: NAME`, or pass `effect=`.")
-        if compiler.failed:
-            if text not in compiler.variables and "=" not in text:
-                compiler.parse(text)
-            return None
-        index = compiler.effect(text.strip())
-    except InputError as error:
-        for problem in error.problems:
-            report(("effect",) if effect is None else (), problem)
-        return None
-    order = list(compiler.variables)
-    return CompiledModel(compiler.nodes, compiler.circuit.size, index, model.transition_cost, order)

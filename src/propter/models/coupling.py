@@ -47,20 +47,19 @@ def likeliest_responses(table: Array, actual: tuple[int, ...]) -> Array:
 def twin_network(
     network: Network,
     evidence: Mapping[int, int],
-    candidate: int,
-    contrasts: Array,
+    contrasts: Mapping[int, Array],
     upstream: Sequence[int],
 ) -> tuple[Network, dict[int, int]]:
-    """The network with a counterfactual twin of the candidate, and of all that follows from it.
+    """The network with a counterfactual twin of some variables, and of all that follows from them.
 
-    `contrasts` is actual state x other state. `upstream` ends in the effect, parents first.
+    Each of their `contrasts` is actual state x other state. `upstream` has parents first.
     """
     both = Network(list(network.parents), list(network.tables))
-    twins = {candidate: both.add([candidate], contrasts)}
+    twins = {node: both.add([node], own) for node, own in contrasts.items()}
     for node in upstream:
         parents = network.parents[node]
         changed = [twins[parent] for parent in parents if parent in twins]
-        if not changed:
+        if node in contrasts or not changed:
             continue
         family = [each for each in (*parents, node) if each not in evidence] + changed
         sizes = [both.tables[each].shape[-1] for each in family]

@@ -9,8 +9,9 @@ import numpy as np
 from propter._io.documents.entries import Report
 from propter._io.documents.tree import Document
 from propter._support.errors import InputError
+from propter.core.outcomes import Change
 from propter.models.compiled import CompiledModel
-from propter.models.compiling import compile_model
+from propter.models.compiling import Compiler
 from propter.models.interface import Belief, CausalModel
 from propter.models.model import Model
 from propter.models.tables import EquationTables, Priors, Tables
@@ -23,6 +24,16 @@ class Question:
     source: Model
     effect: str | None
     evidence: tuple[Mapping[str, object], ...]
+
+    def further(self, effect: str | None, evidence: Mapping[str, object]) -> "Question":
+        asked = self.effect if effect is None else effect
+        return Question(self.source, asked, (*self.evidence, evidence))
+
+    def outcome_for(self, effect: str) -> Change | None:
+        """`outcome` words the model's own effect, whichever value that takes."""
+        own = (self.source.effect or "").strip()
+        variable = own.partition("=")[0].removeprefix("not ").strip()
+        return self.source.outcome if self.effect is None or effect in (own, variable) else None
 
 
 class EquationModel(CausalModel):
@@ -39,19 +50,21 @@ class EquationModel(CausalModel):
         self.specs = [node.spec for node in compiled.nodes]
         self.position = compiled.position
         self.effect = compiled.effect
-        self.outcome = question.source.outcome if question and self._has_own_effect() else None
+        self.is_formula = self.names[self.effect] not in compiled.written_order
+        self.outcome = question.outcome_for(self.names[self.effect]) if question else None
 
     @classmethod
     def of(cls, name: str, question: Question, report: Report) -> "EquationModel | None":
-        compiled = compile_model(question.source, question.effect, question.evidence, report)
-        return cls(name, compiled, question) if compiled else None
-
-    def _has_own_effect(self) -> bool:
-        """`outcome` words the model's own effect, whichever value that takes."""
-        assert self.question is not None
-        own = (self.question.source.effect or "").strip()
-        variable = own.partition("=")[0].removeprefix("not ").strip()
-        return self.question.effect is None or self.names[self.effect] in (own, variable)
+        compiler = Compiler(question.source, question.evidence, report)
+        effect = compiler.compile(question.effect)
+        if effect is None:
+            return None
+        cost = question.source.transition_cost
+        order = list(compiler.variables)
+        compiled = CompiledModel(compiler.nodes, compiler.circuit.size, effect, cost, order)
+        model = cls(name, compiled, question)
+        model.contrast = compiler.contrast
+        return model
 
     @property
     def equations(self) -> CompiledModel:
@@ -64,23 +77,21 @@ class EquationModel(CausalModel):
     def asked(self, effect: str | None, evidence: Mapping[str, str]) -> CausalModel:
         if self.question is None:
             raise InputError("`effect=` and `evidence=` are for causal models.")
-        question = Question(
-            self.question.source,
-            self.question.effect if effect is None else effect,
-            (*self.question.evidence, evidence),
-        )
         document = Document(self.name, None)
-        model = self.of(self.name, question, document.report)
+        model = self.of(self.name, self.question.further(effect, evidence), document.report)
         document.raise_problems()
         assert model is not None
         return model
 
     def about(self, index: int) -> CausalModel | None:
-        return EquationModel(self.name, dataclasses.replace(self.compiled, effect=index))
+        question = self.question and self.question.further(self.names[index], {})
+        compiled = dataclasses.replace(self.compiled, effect=index)
+        return EquationModel(self.name, compiled, question)
 
     def is_gate(self, index: int) -> bool:
         spec = self.specs[index]
-        return not (self.nodes[index].is_root or spec.label or spec.negation)
+        is_own = self.nodes[index].is_root or spec.label or spec.negation
+        return not is_own or index in self.contrasted
 
     def tables(
         self, nodes: Sequence[int], interventional: bool, seed: int

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from propter._support.arrays import Array
-from propter._support.errors import InputError, suggest
+from propter._support.errors import InputError
 from propter.core.candidates import State
 from propter.core.findings import Finding
-from propter.core.outcomes import Change
-from propter.models.compiled import CompiledModel, Node, ancestors, find_state
-from propter.models.model import Model, Variable
+from propter.models.compiled import CompiledModel, Node, find_state
+from propter.models.counterfactuals import Counterfactual
+from propter.models.graph import VariableGraph
 from propter.models.tables import Priors, Tables, standard_errors
 
 KEPT_NORM = 0.9  # the chance that the studies in `benchmark` give to what is permitted
@@ -45,52 +45,23 @@ def contrast_weights(usual: Array, state: int) -> Array:
     return np.asarray(weights / np.maximum(weights.sum(axis=-1, keepdims=True), 1e-300))
 
 
-class CausalModel(ABC):
-    """Variables are numbered, parents before children, and states by their place in `values`.
+class CausalModel(VariableGraph, ABC):
+    """States are numbered by their place in `values`.
 
     The effect is that variable `effect` is as it actually was.
     """
 
-    name: str
-    names: Sequence[str]
     values: Sequence[tuple[State, ...]]
-    parents: Sequence[tuple[int, ...]]
-    specs: Sequence[Variable]
-    position: Sequence[int]
-    effect: int
-    outcome: Change | None
-    source: Model | None  # as it was written, if it was
     unsettled: frozenset[str] = frozenset()  # without each of these, a scene ran out of time
-
-    @cached_property
-    def index(self) -> dict[str, int]:
-        return {name: index for index, name in enumerate(self.names)}
-
-    @cached_property
-    def upstream(self) -> list[int]:
-        """The effect's ancestors, in the order written."""
-        found = ancestors(self.parents, self.parents[self.effect])
-        return sorted(found, key=self.position.__getitem__)
 
     @cached_property
     def scored(self) -> list[int]:
         """The ancestors that are ranked unless others are named."""
-        return self.upstream
+        return [index for index in self.upstream if index not in self.contrasted]
 
     @property
     def nodes(self) -> list[Node]:
         return self.equations.nodes
-
-    def indices_of(self, option: str, names: Sequence[str]) -> list[int]:
-        unknown = [name for name in names if name not in self.index]
-        if unknown:
-            raise InputError(
-                *(
-                    f"{option}: there is no variable {n!r}. {suggest(n, self.index)}"
-                    for n in unknown
-                )
-            )
-        return [self.index[name] for name in dict.fromkeys(names)]
 
     @property
     @abstractmethod
@@ -108,10 +79,6 @@ class CausalModel(ABC):
     @abstractmethod
     def about(self, index: int) -> "CausalModel | None":
         """The same model with another variable as its effect, if that one's state is known."""
-
-    @abstractmethod
-    def is_gate(self, index: int) -> bool:
-        """It only passes on what its parents do, and so is a link but no candidate."""
 
     @abstractmethod
     def tables(
@@ -151,6 +118,31 @@ class CausalModel(ABC):
         if not (self.is_certain and self.is_gate(index)):
             return False
         return self.equations.worst_states.get(index) == self.nodes[index].actual
+
+    def given_the_effect(self) -> "CausalModel":
+        """The same model, in which the effect stays known when another is asked about."""
+        return self
+
+    def counterfactual(self, states: Mapping[int, int], seed: int) -> Counterfactual:
+        """Had these variables been in these states."""
+        if not self.is_certain:
+            raise InputError("what happened is left open. Give the failures as `evidence=`")
+        equations = self.equations
+        forced = {
+            i: [int(k == own) for k in range(len(self.values[i]))] for i, own in states.items()
+        }
+        runs = (
+            equations.run(equations.blank(1), own, only=range(len(self.names)))
+            for own in ({}, forced)
+        )
+        before, after = (
+            {
+                i: np.array([bits[own] for own in node.holds], float)
+                for i, node in enumerate(self.nodes)
+            }
+            for bits in runs
+        )
+        return Counterfactual(before, after)
 
     def accounts(self) -> list[Finding]:
         """The likeliest sets of unobserved failures, or how many were assumed not to be."""

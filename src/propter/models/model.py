@@ -14,6 +14,7 @@ from propter.core.outcomes import Change
 MOST_VARIABLES = 50_000
 MOST_VALUES = 1000
 
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 TRUTH_WORDS = {"yes": 1, "no": 0, "true": 1, "false": 0, "on": 1, "off": 0}
 
 
@@ -48,9 +49,21 @@ def as_state(value: Any) -> State:
 def _as_prior(value: Any) -> Any:
     value = as_plain(value)
     if isinstance(value, dict):
-        return {str(state): _as_prior(share) for state, share in value.items()}
+        return {str(state): _as_share(share) for state, share in value.items()}
     if isinstance(value, list | tuple):
-        return tuple(map(_as_prior, value))
+        return tuple(map(_as_share_or_past_value, value))
+    if hasattr(value, "dist") and hasattr(value, "kwds"):  # one of SciPy's, frozen
+        named = (f"{key}={own}" for key, own in value.kwds.items())
+        return f"scipy.{value.dist.name}({', '.join([*map(str, value.args), *named])})"
+    return value.strip() if isinstance(value, str) and "(" in value else _as_share(value)
+
+
+def _as_share_or_past_value(value: Any) -> Any:
+    is_share = isinstance(value, str) and isinstance(as_state(value), str)
+    return _as_share(value) if is_share else as_state(value)
+
+
+def _as_share(value: Any) -> float:
     text = str(value).strip().replace(",", ".")
     share = as_state(text.removesuffix("%"))
     whole = 100 if "%" in text else 1
@@ -63,7 +76,9 @@ Value = Annotated[
     Any, BeforeValidator(as_state), WithJsonSchema({"type": ["number", "string", "boolean"]})
 ]
 Prior = Annotated[
-    Any, BeforeValidator(_as_prior), WithJsonSchema({"type": ["number", "array", "object"]})
+    Any,
+    BeforeValidator(_as_prior),
+    WithJsonSchema({"type": ["number", "array", "object", "string"]}),
 ]
 Probability = Annotated[float, Field(ge=0, le=1)]
 Bits = Annotated[float, Field(ge=0, le=1e6)]
@@ -78,7 +93,9 @@ class Variable(Schema):
     value: Value = None
     equation: str | None = None
     range: Annotated[tuple[Value, ...], Field(min_length=1, max_length=MOST_VALUES)] | None = None
-    prior: Prior = Field(default=None, description="P(true), or a probability for each value.")
+    prior: Prior = Field(
+        default=None, description="P(true), one for each value, a distribution or past values."
+    )
     reliability: Probability | None = Field(default=None, description="P(true | equation true).")
     leak: Probability | None = Field(default=None, description="P(true | equation false).")
     cost: Bits | None = Field(default=None, description="Bits to generate it.")
@@ -86,6 +103,7 @@ class Variable(Schema):
     description_cost: Bits | None = Field(default=None, description="Bits to refer to it.")
     label: str | None = Field(default=None, description="What happened, as a clause or a phrase.")
     negation: str | None = Field(default=None, description="The label for a Boolean that is false.")
+    unit: str | None = Field(default=None, description="What a number is measured in.")
     agent: Name | None = Field(default=None, description="Who did it.")
     pronoun: Annotated[Literal["he", "she", "it", "they"], AnyCase] | None = Field(
         default=None, description="On the effect: what stands for its subject, once named."
@@ -94,11 +112,25 @@ class Variable(Schema):
     should: Value = Field(default=None, description="The value that a norm asks of a root.")
     time: float | None = Field(default=None, description="When a root took its value.")
 
+    @property
+    def is_number(self) -> bool:
+        """A root that may be any number, and is neither Boolean nor given a `range`."""
+        if self.equation is not None or self.range is not None:
+            return False
+        if isinstance(self.prior, tuple):
+            return len(self.prior) > 2 or max(self.prior, default=0) > 1 or self._is_no_truth_value
+        return isinstance(self.prior, str) or self._is_no_truth_value
+
+    @property
+    def _is_no_truth_value(self) -> bool:
+        return isinstance(self.value, int | float) and self.value not in (0, 1)
+
     @model_validator(mode="wrap")
     @classmethod
     def _expand_short_form(cls, data: Any, handler: Any) -> Any:
         data = as_plain(data)
-        if isinstance(data, str) and data.strip().lower() not in (*TRUTH_WORDS, "0", "1"):
+        is_text = isinstance(data, str) and not _NUMBER.fullmatch(data.strip())
+        if is_text and data.strip().lower() not in TRUTH_WORDS:
             return handler({"equation": data})
         if isinstance(data, str | int | float):
             return handler({"value": data})

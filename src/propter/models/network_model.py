@@ -13,6 +13,11 @@ from propter.core.findings import Finding
 from propter.models.circuit import FALSE, Circuit
 from propter.models.compiled import CompiledModel, Node, ancestors, default_state, find_state
 from propter.models.consistency import possible_together
+from propter.models.counterfactuals import (
+    Counterfactual,
+    exact_counterfactual,
+    sampled_counterfactual,
+)
 from propter.models.coupling import (
     States,
     can_pass_on,
@@ -20,6 +25,7 @@ from propter.models.coupling import (
     sampled_failures,
     twin_network,
 )
+from propter.models.effects import Condition, Contrast, sides_of
 from propter.models.formats.reading import NetworkFile
 from propter.models.inference import infer, joint_states
 from propter.models.interface import Belief, CausalModel, Dependence, contrast_weights
@@ -50,6 +56,7 @@ class NetworkModel(CausalModel):
     def __init__(self, name: str, file: NetworkFile, source: Model) -> None:
         self.name = name
         self.file = file
+        self.plain = file  # without the variable that a contrast adds
         self.source = source
         self.network = file.network
         self.names = file.names
@@ -66,13 +73,54 @@ class NetworkModel(CausalModel):
         self.effect_text = source.effect
 
     def asked(self, effect: str | None, evidence: Mapping[str, str]) -> "NetworkModel":
-        model = NetworkModel(self.name, self.file, self.source)
-        model.effect_text = self.effect_text if effect is None else effect
-        model.given = self.given | self._observed(evidence)
-        model.effect, state = model._read_effect()
+        text = self.effect_text if effect is None else effect
+        model = NetworkModel(self.name, self.plain, self.source)
+        model.effect_text = text
+        model.given = self.given | model._observed(evidence)
+        if sides := sides_of(text or "", model.index):
+            return model._contrasting(*sides)
+        model.effect, state = model._read_effect(text)
         model.evidence = model.given | {model.effect: state}
         own = self.file.name_for((self.source.effect or "").partition("=")[0].strip())
         model.outcome = self.source.outcome if own in ("", self.names[model.effect]) else None
+        return model
+
+    def _contrasting(self, fact: str, foil: str) -> "NetworkModel":
+        """With one more variable, which fails only where the foil holds in the fact's place."""
+        node, state = self._read_effect(fact)
+        is_named = (
+            self.file.name_for(foil.partition("=")[0].removeprefix("not ").strip()) in self.index
+        )
+        given, self.given = self.given, {}
+        other, rival = self._read_effect(foil if is_named else f"{self.names[node]}={foil}")
+        if (given | {node: state}).get(other) == rival:
+            raise InputError(f"{self.file.path}: {foil!r} is true as well. Name what is not.")
+        parents = list(dict.fromkeys([node, other]))
+        at = dict(zip(parents, np.indices([len(self.values[i]) for i in parents]), strict=True))
+        network = self.network.with_tables({})
+        network.parents = list(network.parents)
+        holds = (at[node] == state) | (at[other] != rival)
+        effect = network.add(parents, np.eye(2)[holds.astype(int)])
+        path, _, names, states, labels = self.file
+        wider = NetworkFile(
+            path,
+            network,
+            [*names, str(self.effect_text)],
+            [*states, ("no", "yes")],
+            [*labels, None],
+        )
+        model = NetworkModel(self.name, wider, self.source)
+        model.plain = self.plain
+        model.effect_text = self.effect_text
+        model.given = given
+        model.effect = effect
+        model.evidence = given | {node: state, effect: 1}
+        model.outcome = None
+        model.is_formula = True
+        sides = ((fact, node, state), (foil, other, rival))
+        model.contrast = Contrast(
+            *(Condition.of(text, names[i], states[i][k]) for text, i, k in sides)
+        )
         return model
 
     def _find(self, name: str) -> int:
@@ -94,12 +142,12 @@ class NetworkModel(CausalModel):
             raise InputError(*problems)
         return observed
 
-    def _read_effect(self) -> tuple[int, int]:
+    def _read_effect(self, text: str | None) -> tuple[int, int]:
         """An effect without a state takes it from the evidence, or else is taken to be present."""
-        if not self.effect_text:
+        if not text:
             example = f"`effect={self.names[-1]}={self.values[-1][0]}`"
             raise InputError(f"{self.file.path}: names no effect. Pass one, as in {example}")
-        name, _, state = map(str.strip, self.effect_text.replace("==", "=").partition("="))
+        name, _, state = map(str.strip, text.replace("==", "=").partition("="))
         is_denied = name.startswith("not ") and not state and name not in self.index
         name = name.removeprefix("not ").strip() if is_denied else name
         try:
@@ -126,9 +174,12 @@ class NetworkModel(CausalModel):
     def about(self, index: int) -> CausalModel | None:
         if index not in self.evidence:
             return None
+        return self.given_the_effect().asked(self.names[index], {})
+
+    def given_the_effect(self) -> "NetworkModel":
         known = copy.copy(self)
-        known.given = self.evidence
-        return known.asked(self.names[index], {})
+        known.given = {i: own for i, own in self.evidence.items() if i < len(self.plain.names)}
+        return known
 
     def _impossible(self, cause: str = "has probability 0") -> InputError:
         given = [f"{self.names[node]}={self.values[node][k]}" for node, k in self.evidence.items()]
@@ -147,7 +198,7 @@ class NetworkModel(CausalModel):
         return bool(self.parents[index]) and bool((table.max(axis=-1) == 1).all())
 
     def is_gate(self, index: int) -> bool:
-        return self._is_fixed(index) and not self.specs[index].label
+        return index in self.contrasted or (self._is_fixed(index) and not self.specs[index].label)
 
     @cached_property
     def is_certain(self) -> bool:
@@ -242,6 +293,32 @@ class NetworkModel(CausalModel):
             node: Belief(states[node], None if node in self.evidence else posterior[node])
             for node in nodes
         }
+
+    def counterfactual(self, states: Mapping[int, int], seed: int) -> Counterfactual:
+        nodes = range(len(self.names))
+        try:
+            exact = exact_counterfactual(self.network, self.evidence, states)
+        except TooWide:
+            rng = np.random.default_rng(abs(seed))
+            actual, weights = self._given_the_evidence(nodes, _WEIGHTED_SAMPLES, seed, rng)
+            return sampled_counterfactual(
+                self.network, actual, weights / weights.sum(), states, rng
+            )
+        if exact is None:
+            raise self._impossible()
+        return exact
+
+    def _given_the_evidence(
+        self, nodes: Sequence[int], count: int, seed: int, rng: np.random.Generator
+    ) -> tuple[States, Array]:
+        """Samples, and their weights."""
+        try:
+            actual = joint_states(self.network, nodes, self.evidence, count, rng)
+        except TooWide:
+            return self._weighted_samples(nodes, count, seed + 1)
+        if actual is None:
+            raise self._impossible()
+        return actual, np.ones(count)
 
     def _likeliest_states(self) -> dict[int, int]:
         nodes = self._informed
@@ -343,7 +420,7 @@ class NetworkModel(CausalModel):
                 return
             effort += len(self._informed)
             try:
-                both, twins = twin_network(self.network, self.evidence, node, own, upstream)
+                both, twins = twin_network(self.network, self.evidence, {node: own}, upstream)
                 effort += len(twins)
                 nodes = [*self._informed, *twins.values()]
                 posterior = infer(both, nodes, self.evidence, twins[self.effect], cases)
@@ -366,13 +443,7 @@ class NetworkModel(CausalModel):
         upstream = [*sorted(self.upstream), self.effect]
         count = int(np.clip(_SAMPLED_CELLS // len(upstream) ** 2, 200, _WEIGHTED_SAMPLES))
         rng = np.random.default_rng(abs(seed))
-        actual: States | None
-        try:
-            actual = joint_states(self.network, self._informed, self.evidence, count, rng)
-            weights = np.ones(count)
-        except TooWide:
-            actual, weights = self._weighted_samples(self._informed, count, seed + 1)
-        assert actual is not None
+        actual, weights = self._given_the_evidence(self._informed, count, seed, rng)
         for node, fails in sampled_failures(self.network, actual, contrasts, upstream, rng):
             is_so = actual[node] == beliefs[node].state
             if_so = _weighted_share("whether_if_so", fails[is_so], weights[is_so])

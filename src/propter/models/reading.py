@@ -26,9 +26,12 @@ from propter.models.compiled import check_negation, check_roots_keys, default_st
 from propter.models.equation_model import EquationModel, Question
 from propter.models.interface import CausalModel
 from propter.models.model import Model, Variable
+from propter.models.numeric.equations import NumericEquations
+from propter.models.numeric.interface import NumericModel
 
-ModelSource = Location | Model | CausalModel | Mapping[str, Any] | Iterable[Any]
-Named = TypeVar("Named", bound=World | CausalModel)
+LoadedModel = CausalModel | NumericModel
+ModelSource = Location | Model | LoadedModel | Mapping[str, Any] | Iterable[Any]
+Named = TypeVar("Named", bound=World | LoadedModel)
 _KEYS_FOR_NETWORKS = {
     "label",
     "negation",
@@ -45,7 +48,7 @@ _KEYS_FOR_NETWORKS = {
 
 def open_models(source: Any, kind: str, *galleries: Path) -> Document:
     """As `open_source`, where a network file and a loaded model are entries too."""
-    if isinstance(source, CausalModel):
+    if isinstance(source, LoadedModel):
         return Document(source.name, source)
     if isinstance(source, str | os.PathLike) and extension_of(Path(source)) in NETWORK_FORMATS:
         path = Path(source)
@@ -58,15 +61,22 @@ def open_models(source: Any, kind: str, *galleries: Path) -> Document:
 def load_models(
     source: ModelSource, effect: str | None = None, evidence: Pairs = ()
 ) -> list[CausalModel]:
-    return list(
-        models_in(open_models(source, "model", FOLDERS["model"]), effect, evidence).values()
-    )
+    document = open_models(source, "model", FOLDERS["model"])
+    return list(with_listed_values(models_in(document, effect, evidence)).values())
+
+
+def with_listed_values(models: Mapping[str, LoadedModel]) -> dict[str, CausalModel]:
+    """All of them, since most measures need every value listed."""
+    for name, model in models.items():
+        if isinstance(model, NumericModel):
+            raise InputError(f"{name} has numbers with no `range`, which only `rank` can score.")
+    return {name: model for name, model in models.items() if isinstance(model, CausalModel)}
 
 
 @checked
 def load_model(
     source: ModelSource, effect: str | None = None, evidence: Pairs = (), scene: str | None = None
-) -> CausalModel:
+) -> LoadedModel:
     """Read and check one model, so that several questions can share the work.
 
     Parameters
@@ -82,7 +92,7 @@ def load_model(
 
     Returns
     -------
-    CausalModel
+    CausalModel or NumericModel
         `explain`, `causes`, `check` and `rank` take it, with any other effect or further evidence.
 
     Examples
@@ -105,14 +115,14 @@ def models_in(
     effect: str | None,
     evidence: Pairs,
     wanted: str | Iterable[str] | None = None,
-) -> dict[str, CausalModel]:
+) -> dict[str, LoadedModel]:
     """The wanted entries by name. Only they are asked about the effect and given the evidence."""
     require_kind(document, "model")
     observed = as_pairs("`evidence=`", evidence)
-    entries: dict[str, tuple[str, Model | CausalModel, Report]] = {}
+    entries: dict[str, tuple[str, Model | LoadedModel, Report]] = {}
     for place, entry, default_name in entries_in(document, "model"):
         report: Report = partial(_report, document, place)
-        model = entry if isinstance(entry, CausalModel) else validate(Model, entry, report)
+        model = entry if isinstance(entry, LoadedModel) else validate(Model, entry, report)
         if model is not None:
             name = model.name or default_name
             if name in entries:
@@ -121,20 +131,20 @@ def models_in(
     if wanted is not None:
         document.raise_problems()
 
-    models: dict[str, CausalModel] = {}
+    models: dict[str, LoadedModel] = {}
     for name, model, report in (
         entries.values() if wanted is None else pick(entries, wanted, "entry")
     ):
-        loaded: CausalModel | None
-        if isinstance(model, CausalModel):
+        loaded: LoadedModel | None
+        if isinstance(model, LoadedModel):
             loaded = model if effect is None and not observed else model.asked(effect, observed)
         elif model.network:
             folder = Path(document.source).parent
             loaded = _from_file(name, model, folder, effect, observed, report)
         else:
-            loaded = EquationModel.of(
-                name, Question(model, effect, (model.evidence, observed)), report
-            )
+            is_numeric = any(variable.is_number for variable in model.variables.values())
+            kind = NumericEquations if is_numeric else EquationModel
+            loaded = kind.of(name, Question(model, effect, (model.evidence, observed)), report)
         if loaded:
             models[name] = loaded
     document.raise_problems()

@@ -6,7 +6,7 @@ from typing import Any
 
 from fast_sugiyama import from_edges
 
-from propter.models.interface import CausalModel
+from propter.models.graph import VariableGraph
 
 MOST_NODES = 60
 _MOST_EDGES = 150
@@ -14,7 +14,7 @@ NODE_SIZE = (132, 44)
 _GAPS = (16, 46)
 
 
-def _shown(model: CausalModel, wanted: Sequence[int]) -> list[int]:
+def _shown(model: VariableGraph, wanted: Sequence[int]) -> list[int]:
     """The whole model if it is small. Else the routes from the top causes, and what is nearest."""
     if len(model.names) <= MOST_NODES:
         return list(range(len(model.names)))
@@ -37,7 +37,7 @@ def _shown(model: CausalModel, wanted: Sequence[int]) -> list[int]:
     return sorted(kept)
 
 
-def lay_out_graph(model: CausalModel, wanted: Sequence[int]) -> dict[str, Any]:
+def lay_out_graph(model: VariableGraph, wanted: Sequence[int]) -> dict[str, Any]:
     """Each shown node's centre, and each edge as a line through its bends."""
     shown = _shown(model, wanted)
     number = {index: place for place, index in enumerate(shown)}

@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 
 from propter._support import progress
 from propter.causation.model_world import ModelWorld
+from propter.causation.variable_world import VariableWorld
 from propter.core.checking import CheckedWorld
 from propter.explanation.results import Explanation, Explanations
 from propter.language.english.clauses import capitalised
 from propter.language.english.effects import effect_of
+from propter.language.english.numbers import amount
 from propter.language.english.reasons import percent, supposing
 
 if TYPE_CHECKING:
@@ -84,7 +86,7 @@ def _stage(world: "SceneWorld", explanation: Explanation, seed: int) -> dict[str
     }
 
 
-def _graph(world: ModelWorld, explanation: Explanation) -> dict[str, Any]:
+def _graph(world: VariableWorld, explanation: Explanation) -> dict[str, Any]:
     from propter.views.graph import NODE_SIZE, lay_out_graph
 
     model = world.model
@@ -94,9 +96,12 @@ def _graph(world: ModelWorld, explanation: Explanation) -> dict[str, Any]:
     nodes = []
     for index, (x, y) in layout.pop("centres").items():
         name = model.names[index]
-        is_known = index == model.effect or index in world.inquiry.beliefs
+        is_known = not isinstance(world, ModelWorld) or index in (
+            model.effect,
+            *world.inquiry.beliefs,
+        )
         variable = world.describe_candidate(name) if is_known else None
-        value = str(variable.value if variable else "?")
+        value = amount(variable, variable.value or 0) if variable else "?"
         if variable and variable.belief is not None:
             value += f"? {percent(variable.belief)}"
         nodes.append(
@@ -121,7 +126,7 @@ def _entry(explanation: Explanation, seed: int) -> dict[str, Any]:
         | {"words": _pairs(cause.said), "aspects": _pairs(cause.aspects.values)}
         for cause in explanation.causes
     ]
-    if isinstance(world, ModelWorld):
+    if isinstance(world, VariableWorld):
         entry["graph"] = _graph(world, explanation)
     elif not isinstance(world, CheckedWorld):
         entry["stage"] = _stage(cast("SceneWorld", world), explanation, seed)

@@ -10,10 +10,12 @@ from propter.language.english.mentions import (
     as_worded,
     label_of,
     mention,
+    quantity_name,
     setting,
     states_its_value,
     thing_name,
 )
+from propter.language.english.numbers import passing
 from propter.language.english.parsing import (
     Parse,
     is_noun_phrase,
@@ -92,7 +94,35 @@ class Effect:
 
 
 def effect_of(outcome: Outcome) -> Effect:
+    if outcome.foil:
+        return _against(_worded(outcome), _worded(outcome.foil), outcome, outcome.foil)
     return replace(_worded(outcome), pronoun=outcome.about.pronoun)
+
+
+def _against(fact: Effect, foil: Effect, outcome: Outcome, other: Outcome) -> Effect:
+    """It would fail only by the foil's coming about."""
+    is_told = fact.has_verb and foil.has_verb and fact.happened and foil.happened
+    if is_told and fact.clause.subject == foil.clause.subject:
+        verb, _, rest = foil.clause.predicate.partition(" ")
+        is_same_verb = rest and fact.clause.predicate.startswith(f"{verb} ")
+        instead = rest if is_same_verb else foil.clause.predicate
+        predicate = f"{fact.clause.predicate} rather than {instead}"
+        effect = _of_clause(Clause(fact.clause.subject, predicate), True)
+    else:
+        is_same_variable = outcome.about.name == other.about.name and not foil.has_verb
+        instead = str(other.about.value) if is_same_variable else foil.item
+        joiner = " rather than " if not (fact.has_verb or foil.has_verb) else ", and not: "
+        said = f"{fact.item}{joiner}{instead}"
+        effect = _of_quotation(said, True, said)
+    if foil.has_verb:
+        came, did_not = foil.would_happen, foil.would_not_happen
+        came, did_not = (came, did_not) if foil.happened else (did_not, came)
+    elif other.is_formula:
+        came, did_not = (f'"{other.about.name}" would {own}have been true' for own in ("", "not "))
+    else:
+        about = other.about
+        came, did_not = (f"{about.name} would {own}have been {about.value}" for own in ("", "not "))
+    return replace(effect, would_fail=f"{came} instead", would_stay=did_not)
 
 
 def _worded(outcome: Outcome) -> Effect:
@@ -103,6 +133,8 @@ def _worded(outcome: Outcome) -> Effect:
         wording = wording or " ".join([_EVENTS[kind], *map(thing_name, others)])
         if measure and isinstance(wording, str) and not wording.endswith(" did"):
             wording = f"{wording} {_AS_IT_DID.get(measure, 'as it did')}"
+    if outcome.bound and wording is None:
+        wording = Clause(quantity_name(about), passing(outcome.about, outcome.bound))
     if isinstance(wording, str):
         wording = Clause(thing_name(about), wording)
     elif isinstance(wording, Change):

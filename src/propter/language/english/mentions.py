@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from propter.core.candidates import Candidate, State
 from propter.core.outcomes import Clause
 from propter.language.english.clauses import capitalised, clause_of, had, opening, within
+from propter.language.english.numbers import amount, number_text
 from propter.language.english.parsing import is_clause, is_noun_phrase, names_a_quantity, parse
 from propter.language.english.word_classes import spelt_out
 from propter.verbs.inflection import is_plural
@@ -53,7 +54,7 @@ def listed(items: Sequence[str], joiner: str = "and") -> str:
 
 
 def setting(name: str, value: State | None) -> str:
-    return f"{name} = {value}"
+    return f"{name} = {None if value is None else number_text(value)}"
 
 
 def label_of(candidate: Candidate) -> str:
@@ -85,6 +86,8 @@ def states_its_value(candidate: Candidate) -> bool:
 def as_worded(candidate: Candidate) -> Candidate:
     """Of two values with a default, a label says the other, as a Boolean's says 1."""
     label = label_of(candidate)
+    if candidate.is_quantity and candidate.value is not None:
+        return replace(candidate, value=amount(candidate, candidate.value), unit=None)
     if candidate.is_boolean or not (candidate.has_default and len(candidate.contrasts) == 1):
         return candidate
     is_about_values = any(
@@ -149,8 +152,15 @@ def _of_denial(label: str) -> Mention:
     return Mention(f"{denial}, which", f'"{label}" not being so', denial)
 
 
+def is_named_by_its_label(candidate: Candidate) -> bool:
+    """Its label says what has the value. A number's does unless it is a clause."""
+    label = label_of(candidate)
+    is_plain = label and not (is_clause(label) or _PUNCTUATION.search(label))
+    return bool(candidate.is_quantity and is_plain) or names_a_quantity(label)
+
+
 def _of_value(candidate: Candidate, label: str) -> Mention:
-    if names_a_quantity(label):
+    if is_named_by_its_label(candidate):
         return _of_statement(f"{label} {'were' if is_plural(label) else 'was'} {candidate.value}")
     if states_its_value(candidate):
         return _of_statement(label)
@@ -206,7 +216,7 @@ def _with_other_value(candidate: Candidate, values: Sequence[State]) -> str:
     if len(candidate.contrasts) == 1:
         values = candidate.contrasts
     other = values_text(candidate, values) if values else "otherwise"
-    if names_a_quantity(label):
+    if is_named_by_its_label(candidate):
         return f"had {within(label)} been {other}"
     parsed = parse(label) if states_its_value(candidate) else None
     clause = clause_of(parsed) if parsed and not parsed.is_negated else None
@@ -227,6 +237,7 @@ def condition(candidate: Candidate, values: Sequence[State] = ()) -> str:
         return f"had {thing_name(candidate)} not moved"
     if candidate.is_thing:
         return f"without {thing_name(candidate)}"
+    values = [amount(candidate, own) for own in values] if candidate.is_quantity else values
     candidate = as_worded(candidate)
     label = label_of(candidate)
     if not (candidate.is_boolean and label):
@@ -246,6 +257,10 @@ def condition(candidate: Candidate, values: Sequence[State] = ()) -> str:
     if is_clause(label) and not _PUNCTUATION.search(label):
         return f"had it {denial}been the case that {within(label)}"
     return f'had "{label}" {denial}been so'
+
+
+def quantity_name(quantity: Candidate) -> str:
+    return within(label_of(quantity)) if is_named_by_its_label(quantity) else quantity.name
 
 
 def unchanged(candidate: Candidate) -> str | None:

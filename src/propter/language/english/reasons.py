@@ -14,12 +14,16 @@ from propter.language.english.mentions import (
     condition,
     listed,
     mention,
+    quantity_name,
     setting,
     unchanged,
     values_text,
 )
+from propter.language.english.numbers import amount, span_text
 
 _UNUSUAL = 0.25
+ORDINARY = 0.05  # a number that is so far out more often is within its usual range
+_TINY = 1e-6
 _SLIGHT = 0.05  # of simulations; so few unsettled ones matter only beside "not in any"
 _MOST_CONDITIONS = 3
 MOST_STEPS = 8
@@ -134,7 +138,9 @@ def _of_a_variable(
             "belief",
             f"that was not observed: given the evidence, its chance is {percent(candidate.belief)}",
         )
-    if "but_for" in findings:
+    if candidate.is_quantity:
+        yield from _of_a_quantity(judgement, effect)
+    elif "but_for" in findings:
         yield "whether", _but_for(candidate, findings["but_for"].values, effect.after(candidate))
     elif findings.get("whether_if_so", Finding.undecided("")).basis != "undecided":
         yield (
@@ -147,12 +153,15 @@ def _of_a_variable(
     if cause.held or len(cause.changed) > 1:
         account = "in the likeliest account, " if cause.basis == "likeliest" else ""
         yield "cause", f"but {account}{_witness(answer, cause, judgement)}, {effect.would_fail}"
-    if cause.verdict is None and answer.is_certain:
+    if candidate.is_quantity and findings["whether"].basis == "undecided":
+        yield "cause", "it has no prior, so what else it might have been is unknown"
+    elif cause.verdict is None and answer.is_certain:
         yield "cause", "the search for a cause that it is part of was cut short"
     if judgement.value("sufficient") == 1 and judgement.role != "needed" and answer.is_certain:
         others = [each for each in answer.needed_roots if each != candidate.name]
         company = "together with what was needed anyway" if others else "alone"
-        yield "sufficient", f"it would have been enough {company}"
+        rest = ", with the rest as usual" if candidate.is_quantity else ""
+        yield "sufficient", f"it would have been enough {company}{rest}"
     if judgement.matters and candidate.normality is not None and candidate.normality <= _UNUSUAL:
         yield "normality", f"it was unusual, with a prior of {percent(candidate.normality)}"
     elif judgement.matters and not judgement.value("moving") and candidate.normality:
@@ -160,10 +169,72 @@ def _of_a_variable(
             "normality",
             f"it was a standing condition, with a prior of {percent(candidate.normality)}",
         )
+    if "extremity" in findings and findings["extremity"].value <= ORDINARY:
+        yield "normality", _extremity(candidate, findings["extremity"])
     if judgement.matters and candidate.breaks_norm:
         yield "norm", "it went against a rule or a duty"
     if judgement.matters and len(findings["chain"].names) > 2:
         yield "chain", chain_text(answer, findings["chain"].names, effect)
+
+
+def _of_a_quantity(judgement: Judgement, effect: Effect) -> Iterator[tuple[str, str]]:
+    quantity = judgement.candidate
+    name = quantity_name(quantity)
+    findings = judgement.findings
+    whether = findings["whether"]
+    if "tipping_point" not in findings:
+        others = "been anything else that was tried"
+        if whether.basis != "undecided":
+            others = "been anywhere in its usual range"
+        yield "whether", f"had {name} {others}, {effect.would_stay}"
+        return
+    low, high = map(_as_number, findings["tipping_point"].values)
+    usual = _as_number(findings["extremity"].values[0]) if "extremity" in findings else None
+    text = f"had {name} {span_text(quantity, low, high, usual)}, {effect.would_fail}"
+    if whether.value < DECISIVE:
+        text += f"; but that is so in {_how_often(whether)}"
+    yield "whether", text
+
+
+def _as_number(value: State) -> float:
+    assert not isinstance(value, str)
+    return value
+
+
+def _how_often(share: Finding) -> str:
+    if share.basis != "exact" and share.value == 0:
+        return "no other case that was seen"
+    if share.value < _TINY:
+        return "fewer than one case in a million"
+    return f"{'only' if share.basis == 'exact' else 'about'} {percent(share.value)} of cases"
+
+
+def _extremity(quantity: Candidate, extremity: Finding) -> str:
+    usual = _as_number(extremity.values[0])
+    side = "high" if _as_number(quantity.value or 0) > usual else "low"
+    return (
+        f"it is usually about {amount(quantity, usual)}, and that {side} in {_how_often(extremity)}"
+    )
+
+
+def what_if(changes: Sequence[tuple[Candidate, State]], fails: Finding, effect: Effect) -> str:
+    """`fails` is the effect's chance of failing, had each candidate had that value."""
+    if not changes:
+        return as_sentence(effect.statement)
+    conditions = []
+    for candidate, value in changes:
+        if value != candidate.value:
+            conditions.append(condition(candidate, [value]))
+        else:
+            kept = f"had {quantity_name(candidate)} been held at {amount(candidate, value)}"
+            conditions.append(unchanged(candidate) or kept)
+    if math.isnan(fails.value):
+        result = "an equation gives an undefined value, so the outcome is undecided"
+    elif fails.basis == "exact" and fails.value in (0, 1):
+        result = effect.would_fail if fails.value else effect.would_stay
+    else:
+        result = f"there is {_chance(fails)} that {effect.would_fail}"
+    return as_sentence(capitalised(f"{', and '.join(conditions)}, {result}"))
 
 
 def _but_for(candidate: Candidate, stopping: Sequence[State], effect: Effect) -> str:

@@ -7,7 +7,7 @@ from propter.core.measuring import DECISIVE
 from propter.language.english.clauses import capitalised
 from propter.language.english.effects import Effect
 from propter.language.english.mentions import as_sentence, condition, listed, mention, of_things
-from propter.language.english.reasons import MOST_STEPS, chain_text, percent, reasons_for
+from propter.language.english.reasons import MOST_STEPS, ORDINARY, chain_text, percent, reasons_for
 from propter.language.english.sentences import (
     Words,
     headline,
@@ -82,14 +82,34 @@ def _whole_chain(answer: Answer, main: Judgement) -> Sequence[str]:
     return next(chain for chain in through if chain[0] not in continued)
 
 
+def _ordinary(answer: Answer, judgements: Sequence[Judgement]) -> set[str]:
+    """Beside an unusual cause, nobody lists each of the many usual terms of a sum."""
+
+    def is_ordinary(judgement: Judgement) -> bool:  # among many, some are far out by chance
+        return judgement.value("extremity") > min(ORDINARY, 0.5 / len(answer.judgements))
+
+    if answer.main is None or is_ordinary(answer.main):
+        return set()
+    names = {each.candidate.name for each in judgements if each.matters and is_ordinary(each)}
+    names.difference_update(answer.tied)
+    return names if len(names) >= _MOST_IN_A_LINE else set()
+
+
 def _other_variables(answer: Answer, judgements: Sequence[Judgement]) -> Iterator[str]:
+    ordinary = _ordinary(answer, judgements)
+    judgements = [each for each in judgements if each.candidate.name not in ordinary]
+    has_numbers = any(each.candidate.is_quantity for each in judgements)
     for role, heading in _HEADINGS.items():
         members = [each for each in judgements if each.role == role]
         if role == "needed" and answer.main and answer.main.role != "needed":
             heading = "Needed"
         if not answer.is_certain and role != "undecided":
             heading += ", in the likeliest account"
-        if role == "undecided" and len(members) > _MOST_IN_A_LINE and answer.accounts:
+        if (
+            role == "undecided"
+            and len(members) > _MOST_IN_A_LINE
+            and (answer.accounts or has_numbers)
+        ):
             yield f"{heading}: {len(members):,} others, which --all shows."
             continue
         items = [_item(answer, each) for each in members[:_MOST_LISTED]]
@@ -99,6 +119,8 @@ def _other_variables(answer: Answer, judgements: Sequence[Judgement]) -> Iterato
             yield as_sentence(f"{heading}: {items[0]}")
         elif items:
             yield "\n  ".join([f"{heading}:", *items])
+    if ordinary:
+        yield f"{len(ordinary):,} others had a part, but were as usual; --all shows them."
     idle = [each for each in judgements if each.role == "none"]
     if idle:
         items = [_item(answer, each) for each in idle[:_MOST_IN_A_LINE]]
@@ -141,11 +163,14 @@ def notes_on(answer: Answer) -> Iterator[str]:
         yield as_sentence(f"{_as_subject(best)} scores higher in `rank`, but {_why_lower(best)}")
     if not answer.is_exhaustive:
         yield as_sentence(capitalised(CUT_SHORT))
-    undecided = sum(each.role == "undecided" for each in answer.judgements)
+    fixed = {name for own in answer.accounts if own.kind == "without_prior" for name in own.names}
+    searched = (each for each in answer.judgements if each.candidate.name not in fixed)
+    undecided = sum(each.role == "undecided" for each in searched)
     if undecided and answer.is_certain and not answer.outcome.about.is_thing:
         yield f"The search for causes was cut short, and left {undecided:,} undecided."
     scores = (each.findings.get("pertinence") for each in answer.judgements)
-    if any(score.basis != "exact" for score in scores if score):
+    has_numbers = any(each.candidate.is_quantity for each in answer.judgements)
+    if not has_numbers and any(score.basis != "exact" for score in scores if score):
         yield "The order rests on sampling, since there were too many cases to work through."
 
 
@@ -154,6 +179,13 @@ def _accounts(answer: Answer) -> Iterator[str]:
     for account in answer.accounts:
         if account.kind == "assumed":
             yield f"Basic events not given ({account.value:,}) are taken not to have occurred."
+            continue
+        if account.kind == "without_prior":
+            yield f"Taken as fixed, for want of a prior: {listed(account.names)}."
+            continue
+        if account.kind == "undefined":
+            share = percent(account.value)
+            yield f"In {share} of the worlds imagined, an equation is undefined; they are left out."
             continue
         events = "; ".join(mention(answer.subject(name)).item for name in account.names)
         about = "about " if account.basis == "sampled" else ""

@@ -13,6 +13,7 @@ from propter.core.findings import Finding
 from propter.models.cheapest import cheapest
 from propter.models.circuit import TRUE
 from propter.models.compiled import CompiledModel, Node, find_state, gate_clauses
+from propter.models.effects import sides_of
 from propter.models.equation_model import EquationModel
 from propter.models.fault_trees.reading import FaultTree
 from propter.models.interface import Belief, CausalModel, Dependence
@@ -77,6 +78,8 @@ class FaultTreeModel(EquationModel):
             raise InputError(
                 f"{tree.path}: has several top gates. Pick one with `effect=`: {tops}."
             )
+        if sides_of(text or "", tree.index):
+            raise InputError(f"{tree.path}: an event only occurs or not. Leave out 'rather than'.")
         name, _, value = map(str.strip, (text or tree.tops[0]).replace("==", "=").partition("="))
         if name.startswith("not ") and not value:
             name, value = name.removeprefix("not ").strip(), "0"

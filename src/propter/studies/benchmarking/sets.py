@@ -16,7 +16,7 @@ from propter._support.arrays import Array
 from propter._support.errors import InputError, choose, suggest
 from propter.models.compiled import find_state
 from propter.models.interface import CausalModel
-from propter.models.reading import models_in
+from propter.models.reading import models_in, with_listed_values
 from propter.studies.benchmarking.listings import Kind, Listing
 from propter.studies.benchmarking.tables import numbers_in, table_in
 
@@ -121,7 +121,7 @@ def read_set(listing: Listing, design_keys: bool = True) -> Judgments:
     document = open_source(paths[0], "model")
     if not design_keys:
         _without_design_keys(document.content)
-    models = models_in(document, None, ())
+    models = with_listed_values(models_in(document, None, ()))
     items = _items(table, models, folder)
 
     kind, people = _answers(table, listing.kind)

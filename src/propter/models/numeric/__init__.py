@@ -1,0 +1,1 @@
+"""Models whose variables are numbers with distributions, and functions that stand for such."""
