@@ -59,8 +59,8 @@ def shocked(size, seed, kind):
 
     A shock is 4 to 12 deviations. It goes where it puts the outcome 3 deviations out or more.
     """
-    for attempt in range(1000):
-        network = Network(size, seed * 1000 + attempt)
+    for attempt in range(5000):
+        network = Network(size, seed * 5000 + attempt)
         rng = network.rng
         join = "max" if kind == "either" else "sum"
         usual = network.outcome(network.draw(2000), join)

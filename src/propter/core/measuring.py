@@ -155,7 +155,8 @@ def measure(
     """Each world's aspects, by noise level and then by candidate."""
     require_candidates(worlds, candidates or ())
     jobs = ((world, settings.for_world(world), candidates) for world in worlds)
-    planned = run_jobs(_plan, jobs, workers, "Finding alternative causes", len(worlds))
+    planners = 1 if workers is None and len(worlds) == 1 else workers  # a thread would only cost
+    planned = run_jobs(_plan, jobs, planners, "Finding alternative causes", len(worlds))
     plans = [plan._replace(world=world) for plan, world in zip(planned, worlds, strict=True)]
     total = sum(1 for _ in _blocks(plans))
     sums: Sums = {}

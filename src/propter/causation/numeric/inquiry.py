@@ -10,7 +10,7 @@ import numpy as np
 
 from propter.causation.numeric.pertinence import Pertinence, pertinence, tiers_of
 from propter.causation.numeric.tipping import Tipping, tippings
-from propter.causation.numeric.together import Parts, parts_of_causes
+from propter.causation.numeric.together import MOST_TRIED_IN_FULL, Parts, parts_of_causes
 from propter.causation.numeric.trials import as_changes, batch_size, holds_under
 from propter.causation.pertinence.default import RELAY, RESTATING
 from propter.core.findings import Finding
@@ -177,6 +177,8 @@ class NumericInquiry:
         movable = {
             i: contrast[i] for i in self.tiers if contrast.get(i) not in (None, variables[i].actual)
         }
+        if self.model.is_opaque:
+            movable = {i: own for i, own in movable.items() if not self.tippings[i].stops_at(own)}
         return parts_of_causes(self.model, movable, self.held)
 
     @cached_property
@@ -265,4 +267,6 @@ class NumericInquiry:
         if self.contrast is None:
             return False
         step = self.contrast[root] - self.model.variables[root].actual
+        if not step and self.model.variables[root].kind:  # its other values were not tried
+            return self._is_at_worst(root) or len(self.roots) <= MOST_TRIED_IN_FULL
         return self.parts.is_complete or not step or self.model.leanings.get(root, 0) * step > 0

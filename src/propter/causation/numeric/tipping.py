@@ -14,11 +14,11 @@ from propter.models.numeric.priors import Choices, Prior
 
 _POINTS_IF_MONOTONE = 1
 _POINTS = (255, 63, 15)  # for up to 16 variables, up to 48, and more
-_POINTS_IF_OPAQUE = 19
+_POINTS_IF_OPAQUE = (63, 9, 9)
 _PRECISION = 1e-7  # of a tipping point, relative to its size or to the width first found for it
-_PRECISION_IF_OPAQUE = 1e-4
+_PRECISION_IF_OPAQUE = 1e-3
 _BESIDE = 1e-9  # relative; whether the least change is enough
-_TRIALS_A_ROUND = 1024
+_TRIALS_A_ROUND = 512
 _MOST_EDGES = 16  # of one variable that are narrowed down
 _STEPS_WITHOUT_PRIOR = np.array([0, 1e-3, 0.1, 0.25, 0.5, 0.75, 0.9, 1.1, 1.5, 2, 4, 10, 1e3])
 
@@ -32,6 +32,9 @@ class Tipping:
     spans: list[Span] = field(default_factory=list)
     whether: Finding = field(default_factory=lambda: Finding.undecided("whether"))
     contrast: float | None = None  # a usual value within the first span
+
+    def stops_at(self, value: float) -> bool:
+        return any(low <= value <= high for low, high in self.spans)
 
 
 @dataclass
@@ -93,12 +96,9 @@ def _is_whole(variable: Quantity, prior: Prior | None) -> bool:
 
 
 def _points(model: NumericModel, index: int) -> int:
-    if model.is_opaque:
-        return _POINTS_IF_OPAQUE
     count = len(model.upstream)
-    return (
-        _POINTS_IF_MONOTONE if model.leanings.get(index) else _POINTS[(count > 16) + (count > 48)]
-    )
+    points = _POINTS_IF_OPAQUE if model.is_opaque else _POINTS
+    return _POINTS_IF_MONOTONE if model.leanings.get(index) else points[(count > 16) + (count > 48)]
 
 
 def _grid(model: NumericModel, index: int, prior: Prior | None) -> Array:
@@ -116,7 +116,7 @@ def _grid(model: NumericModel, index: int, prior: Prior | None) -> Array:
     step = 1 if is_whole else _BESIDE * max(abs(actual), high - low)
     values += (own for own in (actual - step, actual + step) if low <= own <= high)
     if not low <= actual <= high:
-        values += np.linspace(min(max(actual, low), high), actual, 9).tolist()
+        values += np.linspace(min(max(actual, low), high), actual, 5).tolist()
     return np.array(sorted({actual, *(map(round, values) if is_whole else values)}), float)
 
 

@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from propter.causation.numeric.trials import batch_size, changes_of
+from propter.causation.numeric.trials import batch_size, changes_of, holds_under
 from propter.models.numeric.interface import NumericModel
 
 MOST_TRIED_IN_FULL = 12
 _MOST_TRIALS = 2048
 _MOST_ORDERS = 16
+_ORDERS_IF_OPAQUE = 3
 
 Sets = NDArray[np.bool_]
 """Trial x root: which are changed."""
@@ -74,7 +75,8 @@ class _Search:
         """Change the roots in the order given, and in random ones, until the effect stops."""
         count = len(self.roots)
         rng = np.random.default_rng(0)
-        orders = min(max(_MOST_TRIALS // (2 * count), 1), _MOST_ORDERS)
+        most = _ORDERS_IF_OPAQUE if self.model.is_opaque else _MOST_ORDERS
+        orders = min(max(_MOST_TRIALS // (2 * count), 1), most)
         places = np.array([np.arange(count), *(rng.permutation(count) for _ in range(orders - 1))])
         lengths = self._shortest(places)
         places, lengths = places[lengths > 0], lengths[lengths > 0]
@@ -109,14 +111,10 @@ def parts_of_causes(
     if not contrast:
         return Parts({}, True)
     roots = list(contrast)
-    count = len(roots)
-    alone = np.concatenate(
-        [
-            _Search(model, own, contrast, held).stops(np.eye(len(own), dtype=bool))
-            for own in (roots[start : start + 1024] for start in range(0, count, 1024))
-        ]
-    )
-    sets = {root: [root] for root, stops in zip(roots, alone, strict=True) if stops}
+    sets = {}
+    if not model.is_opaque:  # whose lone causes the caller has found, and left out
+        alone = holds_under(model, [{**held, root: contrast[root]} for root in roots])
+        sets = {root: [root] for root, holds in zip(roots, alone, strict=True) if holds == 0}
 
     def is_helpful(root: int) -> bool:
         return model.leanings.get(root, 0) * (contrast[root] - model.variables[root].actual) > 0

@@ -12,6 +12,7 @@ from propter.causation.pertinence.possibilities import Possibilities
 STABILITY = 0.73  # as Quillien and Lucas (2023) fitted it
 _MOST_QUADRATURE_POINTS = 32  # exact up to 63 roots
 _MOST_CAUSES_MET = 200
+_EFFORT = 20_000  # causes met for each candidate, times the square of the candidates
 
 
 def effect_size(worlds: Possibilities, stability: float = 0.0) -> Array:
@@ -36,6 +37,8 @@ def responsibility(worlds: Possibilities) -> Array:
     Where that search is cut short, it is a lower bound.
     """
     degrees = np.full(len(worlds.candidates), np.nan)
+    searched = sum(1 for own in worlds.witnesses.values() if own and own.size > 2)
+    limit = min(max(_EFFORT // max(searched, 1) ** 2, 1), _MOST_CAUSES_MET)
     for column, index in enumerate(worlds.candidates):
         witness = worlds.witnesses.get(index)
         if witness is None:
@@ -43,7 +46,7 @@ def responsibility(worlds: Possibilities) -> Array:
             continue
         size = witness.size
         if size > 2:  # only a but-for cause has a smaller witness than two
-            smallest, _ = smallest_containing(worlds.model.equations, index, _MOST_CAUSES_MET)
+            smallest, _ = smallest_containing(worlds.model.equations, index, limit)
             size = min(size, smallest.size) if smallest else size
         degrees[column] = 1 / size
     return degrees[None]

@@ -190,10 +190,11 @@ def _of_a_quantity(judgement: Judgement, effect: Effect) -> Iterator[tuple[str, 
         return
     low, high = map(_as_number, findings["tipping_point"].values)
     usual = _as_number(findings["extremity"].values[0]) if "extremity" in findings else None
-    text = f"had {name} {span_text(quantity, low, high, usual)}, {effect.would_fail}"
-    if whether.value < DECISIVE:
-        text += f"; but that is so in {_how_often(whether)}"
-    yield "whether", text
+    often = f" (as in {_how_often(whether)})" if whether.value < DECISIVE else ""
+    yield (
+        "whether",
+        f"had {name} {span_text(quantity, low, high, usual)}{often}, {effect.would_fail}",
+    )
 
 
 def _as_number(value: State) -> float:
@@ -203,10 +204,10 @@ def _as_number(value: State) -> float:
 
 def _how_often(share: Finding) -> str:
     if share.basis != "exact" and share.value == 0:
-        return "no other case that was seen"
+        return "no case that was seen"
     if share.value < _TINY:
         return "fewer than one case in a million"
-    return f"{'only' if share.basis == 'exact' else 'about'} {percent(share.value)} of cases"
+    return f"{'' if share.basis == 'exact' else 'about '}{percent(share.value)} of cases"
 
 
 def _extremity(quantity: Candidate, extremity: Finding) -> str:

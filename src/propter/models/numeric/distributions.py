@@ -77,10 +77,17 @@ def _exponential(mean: float) -> Distribution | None:
     return found if mean > 0 else None
 
 
+def _as_whole(value: float) -> float:
+    """SciPy's counts must be of the type int."""
+    return int(value) if float(value).is_integer() and abs(value) < 1e15 else value
+
+
 def _from_scipy(name: str, *values: float, **named: float) -> Distribution | None:
     from scipy import stats
 
     family = getattr(stats, name)
+    values = tuple(map(_as_whole, values))
+    named = {key: _as_whole(value) for key, value in named.items()}
     try:
         with np.errstate(all="ignore"):
             median = float(family.median(*values, **named))

@@ -15,7 +15,8 @@ from propter.models.numeric.arithmetic import compare
 
 Call = Callable[[Array], NDArray[Any]]
 Bind = Callable[[Callable[..., Any]], Call]
-_ROWS_TRIED = 128
+_ROWS_TRIED = 257
+_ROWS_WATCHED = 8
 _MOST_CLASSES = 10  # a function with more whole answers counts something
 _SAME_ANSWER = 1e-5  # relative; single precision differs with the size of a batch
 
@@ -46,7 +47,8 @@ def verdict_of(
     grader = next(graders, None) if classes is not None else None
     scores = bind(getattr(function, grader)) if grader else None
     call = scores if bound and scores else bind(getattr(function, "predict", function))
-    answers = _tried(call, rows[:_ROWS_TRIED])
+    answers = call(rows[:_ROWS_TRIED])
+    call = _watched(call, rows[:_ROWS_TRIED], answers)
     subject = "the model" if hasattr(function, "predict") else "the function"
 
     if answers.ndim == 2 and bound:
@@ -74,22 +76,26 @@ def verdict_of(
     return _of_a_decision(call, scores, classes, as_plain(answers[0]), rather_than, subject)
 
 
-def _tried(call: Call, rows: Array) -> NDArray[Any]:
-    """The answers, once it is clear that a row's answer depends on that row alone."""
-    answers = call(rows)
-    again = call(rows[: max(1, len(rows) // 2)][::-1].copy())[::-1]
-    first = answers[: len(again)]
-    if answers.dtype.kind == "f":
-        scale = np.abs(answers[np.isfinite(answers)]).max(initial=0)
-        is_same = np.allclose(first, again, 0, _SAME_ANSWER * scale, equal_nan=True)
-    else:
-        is_same = np.array_equal(first, again)
-    if not is_same:
-        raise InputError(
-            "The function gave the same row two answers. Fix its seed, and let each row's answer "
-            "depend on that row alone."
-        )
-    return answers
+def _watched(call: Call, known: Array, answers: NDArray[Any]) -> Call:
+    """Each batch also holds some known rows, whose answers must not change."""
+    numbers = answers[np.isfinite(answers)] if answers.dtype.kind == "f" else np.zeros(1)
+    slack = _SAME_ANSWER * np.abs(numbers).max(initial=0)
+
+    def watched(rows: Array) -> NDArray[Any]:
+        if len(rows) <= len(known) and np.array_equal(rows, known[1 : len(rows) + 1]):
+            return answers[1 : len(rows) + 1]
+        found = call(np.concatenate([rows, known[:_ROWS_WATCHED]]))
+        first, again = answers[:_ROWS_WATCHED], found[len(rows) :]
+        if not (
+            np.array_equal(first, again) or (slack and np.allclose(first, again, 0, slack, True))
+        ):
+            raise InputError(
+                "The function gave the same row two answers. Fix its seed, and let each row's "
+                "answer depend on that row alone."
+            )
+        return found[: len(rows)]
+
+    return watched
 
 
 def _of_a_number(call: Call, answers: NDArray[Any], bound: Bound | None) -> Verdict:
