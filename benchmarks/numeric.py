@@ -34,7 +34,7 @@ def dowhy_model(network, join):
         def __init__(self, function):
             self.function = function
 
-        def fit(self, inputs, outputs):
+        def fit(self, X, Y):
             pass
 
         def predict(self, inputs):

@@ -18,6 +18,7 @@ from propter.models.numeric.interface import NumericModel, Values
 WORLDS = 4096
 _WORLDS_IF_DEAR = 2048  # for a function, or many candidates
 _MANY = 48
+_ROWS_AN_INPUT = 4  # that a regression needs
 _KEPT = (0.5, 0.8, 0.95, 0.99)  # raised where the effect needs so much that it is seldom seen
 _FEW_CASES = 64
 _GROUPS = 16  # that are left out in turn, for the standard error
@@ -30,7 +31,9 @@ class Pertinence(NamedTuple):
 
 def pertinence(model: NumericModel, nodes: Sequence[int], seed: int) -> Pertinence:
     rng = np.random.default_rng(abs(seed))
-    worlds = _WORLDS_IF_DEAR if model.is_opaque or len(nodes) > _MANY else WORLDS
+    if model.is_opaque:
+        return _of_inputs(model, nodes, rng)
+    worlds = _WORLDS_IF_DEAR if len(nodes) > _MANY else WORLDS
     batches = min(2 ** int(np.ceil(np.log2(max(worlds / batch_size(model), 1)))), _GROUPS)
     for keep in _KEPT:
         sums = []
@@ -40,7 +43,7 @@ def pertinence(model: NumericModel, nodes: Sequence[int], seed: int) -> Pertinen
                 sums.append(_sums(model, nodes, values, degree, _GROUPS // batches))
                 task.done += 1
         counts, effect, squares, kept, both = map(np.concatenate, zip(*sums, strict=True))
-        if model.is_opaque or effect.sum() >= _FEW_CASES:
+        if effect.sum() >= _FEW_CASES:
             break
 
     def leaving_out(own: Array) -> Array:
@@ -64,6 +67,35 @@ def pertinence(model: NumericModel, nodes: Sequence[int], seed: int) -> Pertinen
     return Pertinence(found, 1 - count[0].item() / worlds)
 
 
+def _of_inputs(model: NumericModel, nodes: Sequence[int], rng: np.random.Generator) -> Pertinence:
+    """A world less its complement takes out their row's own part, and a regression the others'."""
+    values, degree = model.imagine(rng, _WORLDS_IF_DEAR, _KEPT[0])
+    kept = np.stack([values[index] == model.variables[index].actual for index in nodes], axis=1)
+    gain = degree[0::2] - degree[1::2]
+    is_defined = np.isfinite(gain)
+    design = (kept[0::2] * 1.0 - kept[1::2])[is_defined]
+    gain = gain[is_defined]
+    if not gain.any():
+        return Pertinence({index: Finding.undecided("pertinence") for index in nodes}, 0.0)
+    sizes = np.maximum(np.square(design).sum(axis=0), 1)
+    slopes = np.einsum("ri,r->i", design, gain) / sizes
+    residuals = gain
+    if len(nodes) * _ROWS_AN_INPUT <= len(gain):
+        # `@` would wake threads that then fight those of the user's estimator.
+        gram = np.einsum("ri,rj->ij", design, design) + 1e-9 * np.eye(len(nodes))
+        slopes = np.linalg.solve(gram, slopes * sizes)
+        residuals = gain - np.einsum("ri,i->r", design, slopes)
+    scale = np.sqrt(sizes / (gain @ gain))
+    errors = scale * np.sqrt(np.einsum("ri,r->i", design**2, residuals**2)) / sizes
+    found = {
+        index: Finding("pertinence", score, "sampled", error)
+        for index, score, error in zip(
+            nodes, (slopes * scale).tolist(), errors.tolist(), strict=True
+        )
+    }
+    return Pertinence(found, float(1 - is_defined.mean()))
+
+
 def _sums(
     model: NumericModel, nodes: Sequence[int], values: Values, degree: Array, groups: int
 ) -> tuple[Array, ...]:
@@ -72,16 +104,11 @@ def _sums(
     kept = np.empty((2, len(nodes), len(degree)), np.float32)
     for place, index in enumerate(nodes):
         variable = model.variables[index]
-        is_ordered = not (model.is_opaque or (variable.kind and _has_no_order(variable.kind)))
-        if is_ordered:
+        if not (variable.kind and _has_no_order(variable.kind)):
             kept[0, place] = values[index] >= variable.actual
             kept[1, place] = values[index] <= variable.actual
         else:
             kept[:, place] = values[index] == variable.actual
-    if model.is_opaque:  # a world's complement shares its row, whose own part is thus taken out
-        half = np.diff(degree.reshape(-1, 2)) / 2
-        degree = (half * [-1, 1]).ravel()
-        is_defined = np.isfinite(degree)
     degree = np.where(is_defined, degree, 0.0)
     weights = np.stack([is_defined, degree], axis=-1).reshape(groups, 1, -1, 2)
     grouped = kept.reshape(2, len(nodes), groups, -1).transpose(2, 0, 1, 3)
