@@ -159,3 +159,12 @@ def test_sampling_does_not_round_a_rare_event_to_nothing(write, monkeypatch):
 def test_what_cannot_be_read_is_refused_by_name(old, new, message, write):
     with pytest.raises(InputError, match=message):
         propter.rank(write("bad.xml", document(*PUMPS).replace(old, new)))
+
+
+def test_a_basic_event_leads_and_not_the_labelled_gate_above_it(write):
+    text = document(*PUMPS).replace(
+        'name="both"><and>', 'name="both"><label>pumping was lost</label><and>'
+    )
+    causes = propter.explain(write("pumps.xml", text), evidence=["pump_a=1", "pump_b=1"])[0].causes
+    assert causes[0].candidate == "pump_a"
+    assert "both" in [each.candidate for each in causes]

@@ -11,7 +11,7 @@ from propter.studies.fitting.ordinal import OrdinalModel
 from propter.studies.fitting.scores import evaluate, hiding
 from propter.studies.fitting.speakers import SpeakerModel
 from propter.studies.fitting.stimuli import Stimuli
-from propter.studies.responses.reading import Reading
+from propter.studies.responses.context import Reading
 from propter.studies.study import Contender, Study
 
 
@@ -36,7 +36,7 @@ def test_published_models_from_raw_scenes(study):
     assert rows["paper"]["held_out_r"] == pytest.approx(0.905, abs=0.01)
     assert rows["journal"]["held_out_r"] == pytest.approx(0.875, abs=0.01)
     assert comparison.ceiling == pytest.approx((0.987, 0.044), abs=0.002)
-    assert comparison.responses.exclusions.people == {"failed an attention check": 2}
+    assert comparison.responses.account.people == {"failed an attention check": 2}
 
 
 def test_default_speaker_beats_them(study):

@@ -180,3 +180,13 @@ def test_the_manuals_dowhy_example(tmp_path):
         [sys.executable, "-c", script], env=environment, capture_output=True, text=True
     )
     assert re.match(re.escape(shown).replace(r"\.\.\.", ".*"), run.stdout), run.stdout + run.stderr
+
+
+def test_words_are_not_pinned_on_the_wrong_decision():
+    granted = CASE | {"debt": 5.0}
+    with pytest.raises(InputError, match="mapping"):
+        propter.explain_function(is_refused, granted, PAST, outcome="the loan was refused")
+    words = {True: "the loan was refused", False: "the loan was granted"}
+    assert (
+        "granted" in propter.explain_function(is_refused, granted, PAST, outcome=words)[0].sentence
+    )

@@ -251,3 +251,22 @@ def test_bad_input_is_named(variables, message):
 def test_other_measures_are_refused():
     with pytest.raises(InputError, match="only the default measure"):
         propter.rank(OUTAGE, measure="simplicity")
+
+
+def test_a_large_numbers_tipping_point_is_not_rounded_away():
+    found = by_name(model("t > 1700000800", t=number(1700000950.5, "normal(1700000000, 100)")))
+    assert found["t"].reasons[0].startswith("Had t stayed under 1700000800,")
+    found = by_name(model("n > 2147483647", n=number(2147483700, "normal(1.6e9, 3e8)")))
+    assert 2147483500 < found["n"].findings["tipping_point"].value <= 2147483647
+
+
+def test_what_nothing_plausible_would_have_changed_has_no_cause_but_a_tipping_point():
+    answer = propter.explain(model("x < 500", x=number(210, "normal(200, 30)")))[0]
+    assert answer.causes[0].is_cause is False
+    assert "cut short" not in str(answer)
+    assert "No plausible values" in str(answer)
+
+
+def test_a_value_is_not_rounded_onto_its_threshold():
+    source = model("up < 0.999", down=number(0.00102012345678, "uniform(0, 0.001)"), up="1 - down")
+    assert "up = 0.99898 ->" in str(propter.explain(source))

@@ -7,7 +7,8 @@ import polars as pl
 import pytest
 
 import propter
-from propter.studies.responses.reading import Reading, read_responses
+from propter.studies.responses.context import Reading
+from propter.studies.responses.reading import read_responses
 
 WORDS = ["caused", "enabled", "affected", "no_difference"]
 SENTENCES = [
@@ -126,11 +127,11 @@ def test_a_folder_of_one_file_a_person(write, tmp_path):
     for person, own in enumerate(ANSWERS):
         write(f"data/{person}.csv", jspsych_csv(jspsych(own, with_choices=False)))
     write("data/.DS_Store", b"\x00\x01")
-    with pytest.raises(propter.InputError, match=r"0.csv, row 3: .* `choices=caused,"):
+    with pytest.raises(propter.InputError, match=r"file 1 by name, row 3: .* `choices=caused,"):
         read(tmp_path / "data")
     responses = read(tmp_path / "data", choices=",".join(WORDS))
     assert (counts(responses), responses.people) == (COUNTS, 7)
-    assert responses.exclusions.rows == {"not a trial": 14}
+    assert responses.account.rows == {"not a trial": 14}
 
 
 def test_qualtrics_codes_and_question_map(write):
@@ -139,7 +140,7 @@ def test_qualtrics_codes_and_question_map(write):
     items = [{"question": f"Q{scene + 11}", "scene": scene} for scene in range(6)]
     responses = read(write("q.csv", text(rows)), items=items, choices=WORDS)
     assert counts(responses) == COUNTS
-    assert responses.exclusions.people == {"preview, test or spam": 1, "unfinished": 1}
+    assert responses.account.people == {"preview, test or spam": 1, "unfinished": 1}
 
 
 def test_attention_checks_drop_people_and_the_scene(write):
@@ -148,7 +149,7 @@ def test_attention_checks_drop_people_and_the_scene(write):
     passed = sum(own[0] == right for own in ANSWERS[1:])
     assert responses.people == passed > 0
     assert [unit.scene for unit in responses.units] == list("12345")
-    assert responses.exclusions.people == {
+    assert responses.account.people == {
         "failed an attention check": 6 - passed,
         "missed an attention check": 1,
     }
@@ -163,7 +164,7 @@ def test_attention_checks_drop_people_and_the_scene(write):
         ([HEADER, ("p", 1, "caused", "oops"), ("p", 1, "caused")], "row 2: has more cells"),
         ([("scene", *WORDS), (1, 2, -1, 0, 0)], "row 2: '-1' is not a count"),
         ([("trial", "clip", "response"), (1, 2, "caused")], "name different scenes"),
-        ([("who", "what"), ("p", "caused")], "names no known scene"),
+        ([("who", "what"), ("p", "caused")], "no column names a scene"),
         ([HEADER], "no response is left"),
     ],
 )

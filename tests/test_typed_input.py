@@ -152,8 +152,8 @@ def test_wrong_arguments_are_named(call, message):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["simulate", CASES / "models" / "wipe.yaml"], "holds a model, not a scene"),
-        (["simulate", CASES / "networks" / "infection.bif"], "holds a Bayesian network"),
+        (["predict", CASES / "models" / "wipe.yaml"], "holds a model, not a scene"),
+        (["predict", CASES / "networks" / "infection.bif"], "holds a Bayesian network"),
         (["explain", CASES.parent / "version_1" / "counts.csv"], "holds a table"),
         (["explain", CASES.parent / "version_1" / "speaker.yaml"], "holds a speaker"),
         (["explain", CASES.parents[1] / "docs" / "double-prevention.png"], "holds a picture"),

@@ -40,7 +40,9 @@ if TYPE_CHECKING:
     from propter.studies.benchmark import benchmark as benchmark
     from propter.studies.compare import compare as compare
     from propter.studies.fit import fit as fit
+    from propter.studies.power import power as power
     from propter.studies.replicate import replicate as replicate
+    from propter.studies.respond import respond as respond
     from propter.studies.score import score as score
     from propter.views.render import render as render
 
@@ -70,10 +72,12 @@ _HOMES = {
     "load_model": "models.reading",
     "load_scenes": "physics.reading",
     "load_speaker": "language.speaker",
+    "power": "studies.power",
     "predict": "explanation.predict",
     "rank": "causation.rank",
     "render": "views.render",
     "replicate": "studies.replicate",
+    "respond": "studies.respond",
     "schema": "catalogue.schemas",
     "score": "studies.score",
     "simulate": "explanation.simulate",

@@ -8,11 +8,13 @@ FAN = 30
 DESIGNS = 10
 DESIGN_SECONDS = 25.0
 BOOTSTRAP = 200
+PEOPLE = 50
 CAUSE_LIMIT = 1000
 
 TABLE_FORMATS = (".csv", ".tsv", ".parquet", ".xlsx", ".json")
 PICTURE_FORMATS = (".svg", ".pdf", ".png")
 PLOTTED_FORMATS = (*TABLE_FORMATS, *PICTURE_FORMATS)
-FIT_FORMATS = (*PLOTTED_FORMATS, ".yaml", ".yml")
+COMPARISON_FORMATS = (*PLOTTED_FORMATS, ".md")
+FIT_FORMATS = (*COMPARISON_FORMATS, ".yaml", ".yml")
 EXPLANATION_FORMATS = (*PLOTTED_FORMATS, ".html")
 DESIGN_FORMATS = (".yaml", ".yml", ".json")

@@ -58,6 +58,11 @@ _SPELLINGS |= {"!": "not", "~": "not", "\u00ac": "not", "=": "==", "[": "(", "]"
 _OR, _XOR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _SIGN = range(1, 9)
 _BINDING = {"or": _OR, "xor": _XOR, "and": _AND, "+": _SUM, "-": _SUM, "*": _PRODUCT}
 _BINDING |= {"/": _PRODUCT} | dict.fromkeys((*COMPARISONS, "in"), _COMPARE)
+_HINTS = {
+    "^": " For a power, write **.",
+    "/": " For //, write floor(a / b).",
+    "%": " Write mod(a, b).",
+}
 _INVERSES = {"-": ("+", "negate"), "/": ("*", "invert")}
 
 
@@ -113,7 +118,8 @@ class _Parser:
     def error(self, wanted: str) -> InputError:
         start = self.next.start
         found = quoted(self.text[start : start + 20]) if start < len(self.text) else "the end"
-        return InputError(f"in {quoted(self.text)}, expected {wanted} but found {found}.")
+        hint = _HINTS.get(self.text[start : start + 1], "")
+        return InputError(f"in {quoted(self.text)}, expected {wanted} but found {found}.{hint}")
 
     def expression(self, binding: int = 0) -> Formula:
         self.depth += 1

@@ -19,9 +19,21 @@ app = App(
     default_parameter=Parameter(negative=()),
     suppress_keyboard_interrupt=False,
 )
-_COMMANDS = "explain aspects simulate predict causes check rank render design infer fit compare"
+_COMMANDS = "explain aspects simulate predict causes check rank render design infer"
 for _position, _name in enumerate(
-    [*_COMMANDS.split(), "score", "benchmark", "verbs", "replicate", "examples", "schema"]
+    [
+        *_COMMANDS.split(),
+        "respond",
+        "power",
+        "fit",
+        "compare",
+        "score",
+        "benchmark",
+        "verbs",
+        "replicate",
+        "examples",
+        "schema",
+    ]
 ):
     app.command(getattr(import_module(f"propter.cli.{_name}"), _name))
     app[_name].sort_key = _position

@@ -3,9 +3,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import propter
-from propter._support.defaults import PLOTTED_FORMATS, SAMPLES
-from propter.cli.options import PRINT, Output, Samples, Scenes, Seed, WorkerCount
-from propter.cli.study_options import USUAL, Noises, Responses, StudyOptions
+from propter._support.defaults import COMPARISON_FORMATS, SAMPLES
+from propter.cli.options import PRINT, Output, Samples, Scenes, Seed, WorkerCount, repeatable
+from propter.cli.study_options import USUAL, ContextName, Fixed, Noises, Responses, StudyOptions
 
 
 def compare(
@@ -16,6 +16,11 @@ def compare(
     speaker: Annotated[
         list[str] | None, Parameter(help="Repeatable; every bundled model by default.")
     ] = None,
+    predictors: Annotated[
+        tuple[str, ...], repeatable('For ratings: one regression, as in "whether; how".')
+    ] = (),
+    fixed: Fixed = False,
+    context: ContextName = None,
     nested: Annotated[bool, Parameter(help="Also score choosing the best on each split.")] = False,
     noise: Noises = (),
     samples: Samples = SAMPLES,
@@ -24,12 +29,15 @@ def compare(
     study: StudyOptions = USUAL,
     output: Output = PRINT,
 ) -> None:
-    """Fit several models of word choice, and score them in one table."""
+    """Score several models on the same responses, held fixed and refitted."""
     output.deliver(
         lambda: propter.compare(
             scenes,
             responses,
             speaker=speaker or (),
+            predictors=predictors,
+            fixed=fixed,
+            context=context,
             nested=nested,
             noise=noise,
             samples=samples,
@@ -37,5 +45,5 @@ def compare(
             workers=workers,
             **study.keywords(),
         ),
-        PLOTTED_FORMATS,
+        COMPARISON_FORMATS,
     )

@@ -14,7 +14,7 @@ from propter.cli.options import (
     WorkerCount,
     repeatable,
 )
-from propter.cli.study_options import USUAL, Noises, Responses, StudyOptions
+from propter.cli.study_options import USUAL, ContextName, Fixed, Noises, Responses, StudyOptions
 
 
 def fit(
@@ -23,6 +23,11 @@ def fit(
     /,
     *,
     speaker: SpeakerName = SPEAKER,
+    fixed: Fixed = False,
+    context: ContextName = None,
+    by: Annotated[
+        str | None, Parameter(help="Also fit each group of this column, or each person.")
+    ] = None,
     method: Annotated[
         Literal["grid", "likelihood"] | None, Parameter(help="The speaker's own by default.")
     ] = None,
@@ -40,13 +45,16 @@ def fit(
 ) -> None:
     """Fit a model to people's responses, and score it on held-out scenes.
 
-    -o NAME.yaml saves the fitted speaker. A table format saves each scene's residuals.
+    -o NAME.yaml saves the fitted speaker, .md a methods paragraph, and a table the residuals.
     """
     output.deliver(
         lambda: propter.fit(
             scenes,
             responses,
             speaker=speaker,
+            fixed=fixed,
+            context=context,
+            by=by,
             method=method,
             predictor=predictor or (),
             noise=noise,

@@ -12,6 +12,15 @@ Responses = Annotated[Path, Parameter(help="A table of responses, or a folder of
 Noises = Annotated[
     tuple[float, ...], Parameter(help="A noise level to try. Repeatable.", show_default=False)
 ]
+Asked = Annotated[str | None, Parameter(help="Who responses are about; A by default.")]
+Lapse = Annotated[float, Parameter(help="A further share of choices made at random.")]
+Fixed = Annotated[bool, Parameter(help="Fit nothing: score the speaker as `explain` uses it.")]
+ContextName = Annotated[
+    Literal["study", "own"] | None,
+    Parameter(
+        help="A refitted speaker's context; the study's, unless its own fits clearly better."
+    ),
+]
 
 
 @Parameter(name="*", group="Responses and splits")
@@ -22,9 +31,20 @@ class StudyOptions:
     attention_check: Annotated[
         tuple[str, ...], repeatable("SCENE=WORD: drop the scene, and those who chose otherwise.")
     ] = ()
-    candidate: Annotated[str | None, Parameter(help="Who responses are about; A by default.")] = (
-        None
-    )
+    candidate: Asked = None
+    question: Annotated[tuple[str, ...], repeatable("Some words of the question to fit.")] = ()
+    repeats: Annotated[
+        Literal["first", "all"] | None,
+        Parameter(help="Which of a person's repeated answers count."),
+    ] = None
+    missing: Annotated[
+        tuple[str, ...],
+        Parameter(
+            help="A code for no answer, or none. Repeatable.",
+            allow_leading_hyphen=True,
+            show_default=False,
+        ),
+    ] = ()
     column: Annotated[tuple[str, ...], repeatable("ROLE=NAME, as in scene=clip.")] = ()
     choices: Annotated[
         str, Parameter(help="The buttons' words in order, between commas.", show_default=False)

@@ -83,6 +83,7 @@ class Answer:
             return None
         first = self.judgements[0]
         is_suspect = first.role == "undecided" and not self.is_certain
+        is_suspect = is_suspect and first.value("whether") != 0
         return first if first.matters or is_suspect else None
 
     @property

@@ -29,8 +29,12 @@ class Finding:
         `names` lead from it to the effect. 1 if all were happenings, each passed on to the next.
     cut_short
         Without it, time ran out before the outcome was settled.
+    decision
+        Of a function: `values` holds the answer for which the user's words stand.
     extremity
         The chance of a number as far out on the same side. `values` holds its usual one.
+    no_contrast
+        No plausible values of the roots were found with which the effect fails.
     pertinence
         Its score by the default measure.
     pivotal

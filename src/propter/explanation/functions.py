@@ -19,7 +19,7 @@ def explain_function(
     rather_than: Any = None,
     names: Iterable[str] | None = None,
     labels: Mapping[str, str] | None = None,
-    outcome: str | Clause | None = None,
+    outcome: str | Clause | Mapping[Any, str] | None = None,
     batched: bool | None = None,
     seed: int = 0,
 ) -> Explanations:

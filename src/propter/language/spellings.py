@@ -32,6 +32,10 @@ class Words:
     def exactly(self, cell: str) -> str | None:
         return self.spellings.get(_plain_words(cell))
 
+    def are_among(self, text: str) -> bool:
+        """Any of them, as in a list of buttons."""
+        return bool(self._pattern.search(_plain_words(text)))
+
     def _find(self, cell: str) -> str | None:
         text = _plain_words(cell)
         found = {self.spellings[spelling] for spelling in self._pattern.findall(text)}

@@ -150,6 +150,12 @@ class Compiler:
             if equation is not None:
                 key = "equation"
                 self.wire(node, equation, parents, may_widen=variable.range is None)
+            key = "prior"
+            if variable.range and isinstance(variable.prior, str):
+                raise InputError(
+                    f"a `range` lists every value, so {name} takes no distribution. "
+                    f"Remove its range."
+                )
             key = "value"
             self._set_value(node)
             key = "prior"
@@ -361,8 +367,6 @@ def _prior(node: Node, written_state: int) -> tuple[float, ...]:
     count = len(node.values)
     if given is None:
         return (1 / count,) * count
-    if isinstance(given, str):
-        raise InputError(f"{node.name} has a `range`, so it takes no distribution. Remove one.")
     if isinstance(given, dict):
         named = len(given)
         given = {find_state(node.name, node.values, key): share for key, share in given.items()}

@@ -113,6 +113,10 @@ class CausalModel(VariableGraph, ABC):
                 norms[index] = norm if is_unstated else (norm + prior) / 2
         return norms
 
+    def only_passes_on(self, index: int) -> bool:
+        """It says no more than its parents do, and so ranks below the best of them."""
+        return self.is_gate(index)
+
     def is_idle_gate(self, index: int) -> bool:
         """A gate that already favoured the effect as little as it could, and so needs no score."""
         if not (self.is_certain and self.is_gate(index)):

@@ -59,6 +59,8 @@ def _as_prior(value: Any) -> Any:
 
 
 def _as_share_or_past_value(value: Any) -> Any:
+    if value is None or value != value:
+        raise ValueError("lists a missing value. Remove it.")
     is_share = isinstance(value, str) and isinstance(as_state(value), str)
     return _as_share(value) if is_share else as_state(value)
 

@@ -1,10 +1,8 @@
 """`fit`: one model's parameters, intervals, held-out scores and residuals."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Unpack
-
-import numpy as np
+from typing import Any, Unpack
 
 from propter._io.files import Location
 from propter._io.tables.reading import TableSource
@@ -14,20 +12,18 @@ from propter._support.errors import InputError, require_between
 from propter._support.workers import Workers
 from propter.causation.sources import WorldSource
 from propter.core.measuring import as_noises
-from propter.explanation.infer import word_likelihoods
 from propter.explanation.speakers import ready_speaker
-from propter.language.soft_logic import aspects_in, formula_problems, soft_value
 from propter.language.speaker import Speaker
 from propter.studies.fit_result import Fit
+from propter.studies.fitting.fixed import FixedModel
 from propter.studies.fitting.model import ResponseModel
 from propter.studies.fitting.noises import NoiseGrid, Varied, WithKinds
 from propter.studies.fitting.ratings import LinearModel, ListenerModel
 from propter.studies.fitting.speakers import WIDE_NOISES, SpeakerModel
-from propter.studies.responses.reading import Reading, ReadingOptions
-from propter.studies.study import Contender, Study
+from propter.studies.record import record_of
+from propter.studies.responses.context import Reading, ReadingOptions
+from propter.studies.study import RESPONSIBILITY, Contender, Sampling, Study
 
-# The counterfactual simulation model of Gerstenberg et al. (2021).
-RESPONSIBILITY = ("whether * difference", "how * difference", "sufficient_alone * difference")
 _MOST_REPLICATES = 10_000
 
 
@@ -37,6 +33,9 @@ def fit(
     responses: TableSource,
     *,
     speaker: Location | Speaker = defaults.SPEAKER,
+    fixed: bool = False,
+    context: str | None = None,
+    by: str | None = None,
     method: str | None = None,
     predictor: str | Iterable[str] = (),
     noise: float | Iterable[float] = (),
@@ -61,6 +60,13 @@ def fit(
         A table of responses, or a folder of them.
     speaker : name, path or Speaker
         The speaker to fit, or "ordinal" for the ordinal regression on chosen words.
+    fixed : bool
+        Fit nothing, and score the speaker just as `explain` uses it.
+    context : {"study", "own"}, optional
+        The scenes against which a fitted speaker weighs its words. By default the study's, unless
+        the speaker's own fits clearly better.
+    by : str, optional
+        Also fit each group of this column apart, or each "person".
     method : {"grid", "likelihood"}, optional
         How to fit chosen words. The speaker's own method by default.
     predictor : str or iterable of str
@@ -94,7 +100,14 @@ def fit(
     where : mapping, or "COLUMN=VALUE" texts
         Use only the rows that have these values.
     attention_check : mapping, or "SCENE=WORD" texts
-        Drop that scene, and everyone who did not choose that word for it.
+        Drop that scene, and everyone who did not choose that word for it. "none" keeps those who
+        failed the checks of a study from `experiment`.
+    question : str or iterable of str
+        Some words of the question to fit, in a file that has several.
+    repeats : {"first", "all"}, optional
+        Which answers count, where a person answered a scene several times.
+    missing : number, str or iterable of them
+        Codes that mean no answer; or "none".
 
     Returns
     -------
@@ -123,39 +136,61 @@ def fit(
     if predictors:
         reading["task"] = reading.get("task") or "ratings"
     study = Study.load(
-        scenes, responses, contender.lexicon, Reading(**reading), splits, folds, seed
+        scenes, responses, contender.lexicon, Reading(**reading, by=by), splits, folds, seed
     )
     task = study.responses.task
     unused = {
         "predictor": predictors and task != "ratings",
-        "method": method and task != "choices",
-        "vary" if grid else "noise": noises and task == "listener",
+        "method": method and (fixed or task != "choices"),
+        "fixed": fixed and task != "choices",
+        "context": context and (fixed or task != "choices"),
+        "vary" if grid else "noise": noises and (fixed or task == "listener"),
     }
     for option, is_unused in unused.items():
         if is_unused:
-            raise InputError(f"`{option}=` has no part in fitting {task}. Leave it out.")
-    sampling = (samples, seed, workers)
+            raise InputError(f"`{option}=` has no part in this fit of {task}. Leave it out.")
+    sampling = Sampling(samples, seed, workers)
     name = contender.name
     model: ResponseModel
-    if task == "choices":
+    if fixed:
+        model = study.held_fixed(contender, sampling)
+    elif task == "choices":
         noises = tuple(contender.noises)
         model = contender.model(
-            study.stimuli(contender.aspects, noises, *sampling, grid), study.responses
+            study.stimuli(contender.aspects, noises, *sampling, grid), study.responses, context
         )
     elif task == "listener":
-        model = listener_model(study, ready_speaker(speaker), *sampling)
+        model = study.listener(ready_speaker(contender.required_speaker), sampling)
     else:
         noises = noises or WIDE_NOISES
         name = "regression"
-        model = _regression(study, predictors or RESPONSIBILITY, noises, *sampling, grid)
+        (model,) = study.regressions([predictors or RESPONSIBILITY], noises, sampling, grid)
 
     reported = WithKinds(model, grid) if grid else model
-    result = Fit.of(name, reported, study.responses, study.splits, bootstrap, seed, noises)
+    inputs = {
+        "scenes": scenes,
+        "responses": responses,
+        "splits": splits,
+        "items": reading.get("items"),
+    }
+    inputs["speaker"] = speaker if contender.speaker and task != "ratings" else None
+    options: dict[str, Any] = {
+        "fixed": fixed,
+        "context": context,
+        "by": by,
+        "method": method,
+        "predictor": predictors,
+    }
+    options |= {"noise": as_noises(noise), "vary": grid and grid.values, "folds": folds}
+    options |= {"bootstrap": bootstrap, "samples": samples, "seed": seed, **reading}
+    record = record_of(inputs, options)
+    result = Fit.of(name, _how(name, model), reported, study, bootstrap, seed, record)
     if grid:
         edges = grid.at_an_edge(result.parameters)
         notes = (f"The {kind} noise is at the edge of the values tried." for kind in edges)
         result = replace(result, notes=(*result.notes, *notes))
     if isinstance(model, SpeakerModel):
+        result = replace(result, context=model.context)
         # The kinds belong to the scenes, and the speaker takes them at level 1.
         kinds = grid.values if grid else ()
         own = {key: value for key, value in result.parameters.items() if key not in kinds}
@@ -163,48 +198,16 @@ def fit(
     return result
 
 
-def listener_model(
-    study: Study, speaker: Speaker, samples: int, seed: int, workers: Workers
-) -> ListenerModel:
-    """The speaker stays as it is, and only the link to the rating scale is fitted."""
-    units = study.responses.units
-    position = {world.title: index for index, world in enumerate(study.worlds)}
-    asked = [
-        (position[scene], unit.candidate) for unit in units for scene in (unit.scene, unit.other)
-    ]
-    likelihoods = word_likelihoods(speaker, study.worlds, asked, samples, seed, workers)
-    heard = np.repeat([speaker.words.index(unit.word) for unit in units], 2)
-    totals = np.array([speaker.imagined_total(word) for word in speaker.words])
-    first, second = (likelihoods / totals)[np.arange(len(heard)), heard].reshape(-1, 2).T
-    ratings = study.responses.value
-    if ratings.min() < 0 or 1 < ratings.max() <= 10 or ratings.max() > 100:
-        raise InputError(
-            f"The listener ratings run from {ratings.min():g} to {ratings.max():g}. "
-            "Rescale them to run from 0 to 1, or from 0 to 100."
-        )
-    return ListenerModel(second - first, scale=100 if ratings.max() > 1 else 1)
-
-
-def _regression(
-    study: Study,
-    predictors: Sequence[str],
-    noises: Sequence[float],
-    samples: int,
-    seed: int,
-    workers: Workers,
-    grid: NoiseGrid | None,
-) -> LinearModel:
-    problems = [
-        f"`predictor=`: {problem}" for text in predictors for problem in formula_problems(text)
-    ]
-    if problems:
-        raise InputError(*problems)
-    stimuli = study.stimuli(
-        aspects_in(predictors), noises, samples, seed, workers, grid
-    ).only_rated()
-    shape = (len(stimuli.noises), *stimuli.present.shape)
-    values = {
-        text: np.broadcast_to(soft_value(text, stimuli.aspects, stimuli.present), shape)[..., 0]
-        for text in predictors
-    }
-    return LinearModel(values, stimuli.noises)
+def _how(name: str, model: ResponseModel) -> str:
+    if isinstance(model, FixedModel):
+        return f"Speaker {name} was held fixed, with its own parameters and context."
+    if isinstance(model, SpeakerModel):
+        is_grid = model.speaker.method == "grid"
+        search = "least squares on a grid" if is_grid else "maximum likelihood"
+        whose = "its own context" if model.context == "own" else "the study's scenes as its context"
+        return f"Speaker {name} was refitted by {search}, with {whose}."
+    if isinstance(model, ListenerModel):
+        return f"Speaker {name} was held fixed, and its listener's link to the scale was fitted."
+    if isinstance(model, LinearModel):
+        return "The mean ratings were regressed on the predictors by least squares."
+    return "An ordinal regression on the aspects was fitted by maximum likelihood."

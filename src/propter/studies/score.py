@@ -21,8 +21,9 @@ from propter.studies.fitting.rankings import agreement, comparable, summaries
 from propter.studies.fitting.ratings import LinearModel
 from propter.studies.fitting.scores import ceiling, evaluate
 from propter.studies.fitting.splits import Splits, chosen_splits
+from propter.studies.responses.context import Reading, ReadingOptions
 from propter.studies.responses.data import Responses
-from propter.studies.responses.reading import Reading, ReadingOptions, read_responses
+from propter.studies.responses.reading import read_responses
 
 
 @dataclasses.dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Scores(Result):
         names = {row["measure"] for row in self.measures}
         answers = [{key: row[key] for key in row if key not in names} for row in self.answers]
         return "\n\n".join(
-            [format_rows(answers), format_rows(self.measures), str(self.responses.exclusions)]
+            [format_rows(answers), format_rows(self.measures), self.responses.description()]
         )
 
 

@@ -1,34 +1,62 @@
 """A study: scenes, people's responses to them, and the splits on which models are scored."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from statistics import fmean
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from propter._io.files import Location
+from propter._io.results import Result
 from propter._io.tables.reading import TableSource
-from propter._support import progress
 from propter._support.errors import InputError, choose
 from propter._support.workers import Workers
 from propter.causation.sources import WorldSource, load_worlds
 from propter.core.aspects import CORE
-from propter.core.findings import Finding
-from propter.core.measuring import Aspects, Settings, measure
 from propter.core.world import World
+from propter.explanation.infer import word_likelihoods
+from propter.explanation.speakers import ready_speaker, speaker_for
 from propter.language.lexicon import Lexicon
+from propter.language.soft_logic import aspects_in, formula_problems, soft_value
 from propter.language.speaker import Method, Speaker, load_speaker
+from propter.studies.fitting.fixed import FixedModel, spoken_words
+from propter.studies.fitting.likelihood import TOLERATED
 from propter.studies.fitting.model import ResponseModel
-from propter.studies.fitting.noises import NoiseGrid, under
+from propter.studies.fitting.noises import NoiseGrid
 from propter.studies.fitting.ordinal import OrdinalModel
+from propter.studies.fitting.ratings import LinearModel, ListenerModel
+from propter.studies.fitting.scores import evaluate
 from propter.studies.fitting.speakers import PAPER_NOISES, WIDE_NOISES, SpeakerModel
 from propter.studies.fitting.splits import Splits, chosen_splits
-from propter.studies.fitting.stimuli import Stimuli
+from propter.studies.fitting.stimuli import Stimuli, stimuli_for
+from propter.studies.responses.context import Reading
 from propter.studies.responses.data import Responses
-from propter.studies.responses.reading import Reading, read_responses
+from propter.studies.responses.reading import read_responses
 
 ORDINAL = "ordinal"
+# The counterfactual simulation model of Gerstenberg et al. (2021).
+RESPONSIBILITY = ("whether * difference", "how * difference", "sufficient_alone * difference")
 _METHODS: tuple[Method, ...] = ("grid", "likelihood")
+
+
+class Sampling(NamedTuple):
+    samples: int
+    seed: int
+    workers: Workers
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """
+    >>> distinct_names(["paper", "mine", "paper"])
+    ['paper', 'mine', 'paper (2)']
+    """
+    seen = Counter[str]()
+    found = []
+    for name in names:
+        seen[name] += 1
+        found.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return found
 
 
 @dataclass(frozen=True)
@@ -61,14 +89,41 @@ class Contender:
     def aspects(self) -> Sequence[str]:
         return self.speaker.lexicon.aspects if self.speaker else CORE
 
-    def model(self, stimuli: Stimuli, responses: Responses) -> ResponseModel:
+    @property
+    def required_speaker(self) -> Speaker:
+        if self.speaker is None:
+            raise InputError(
+                "The ordinal regression can only be fitted to chosen words. Pick a speaker."
+            )
+        return self.speaker
+
+    def require_words(self, responses: Responses) -> None:
         if list(self.lexicon.words) != responses.cells:
             raise InputError(
                 f"Speaker {self.name} has other words than {', '.join(responses.cells)}. "
                 "Compare only speakers with the same words, in the same order."
             )
-        own = stimuli.at(self.noises)
-        return SpeakerModel(self.speaker, own) if self.speaker else OrdinalModel(own, responses)
+
+    def model(
+        self, stimuli: Stimuli, responses: Responses, context: str | None = None
+    ) -> ResponseModel:
+        """With no `context`, it is the study's, unless the speaker's own fits clearly better."""
+        self.require_words(responses)
+        stimuli = stimuli.at(self.noises)
+        if self.speaker is None:
+            return OrdinalModel(stimuli, responses)
+        wanted = context and choose("context", context, ("study", "own"))
+        in_the_study = SpeakerModel(self.speaker, stimuli)
+        if wanted == "study" or not self.speaker.depth:
+            return in_the_study
+        ready = self.speaker.model_copy(update={"context": ready_speaker(self.speaker).context})
+        in_its_own = SpeakerModel(ready, stimuli, "own")
+        if wanted == "own":
+            return in_its_own
+        usual, own = (
+            evaluate(each, responses, None).log_likelihood for each in (in_the_study, in_its_own)
+        )
+        return in_its_own if own > usual + TOLERATED else in_the_study
 
 
 @dataclass(frozen=True)
@@ -96,6 +151,7 @@ class Study:
         targets: dict[str, dict[str, str]] = {}
         for world in worlds:
             targets.setdefault(world.name, {})[world.target] = world.title
+        responses = responses.to_table() if isinstance(responses, Result) else responses
         read = read_responses(responses, candidates, lexicon, reading, targets=targets)
         # Its targets are held out together.
         scenes_of = {world.title: world.name for world in worlds}
@@ -112,43 +168,52 @@ class Study:
         workers: Workers,
         grid: NoiseGrid | None = None,
     ) -> Stimuli:
-        """A `grid`'s settings take the place of the noise levels."""
-        names = tuple(dict.fromkeys(aspects)) or ("moving",)
-        if grid is None:
-            settings = Settings(names, np.unique([*noises]).tolist(), samples, seed)
-            measured = measure(self.worlds, settings, workers)
-        else:
-            measured = [[] for _ in self.worlds]
-            settings = Settings(names, (1.0,), samples, seed)
-            with progress.task("Trying kinds of noise", len(grid.levels)) as task:
-                for level, setting in zip(grid.levels, grid.settings, strict=True):
-                    found = measure(under(setting, self.worlds), settings, workers)
-                    for own, more in zip(measured, found, strict=True):
-                        own += (replace(each, noise=level) for each in more)
-                    task.done += 1
-            grid.require_effects([[each.values for each in own] for own in measured])
-        return Stimuli.of(_by_title(self.worlds, measured), self.responses.units)
+        units = self.responses.units
+        return stimuli_for(self.worlds, units, aspects, noises, samples, seed, workers, grid)
 
+    def held_fixed(self, contender: Contender, sampling: Sampling) -> FixedModel:
+        speaker = contender.required_speaker
+        contender.require_words(self.responses)
+        words = spoken_words(self.worlds, self.responses.units, speaker, *sampling)
+        return FixedModel(speaker_for(self.worlds, speaker), words)
 
-def _by_title(worlds: Sequence[World], measured: Sequence[list[Aspects]]) -> list[list[Aspects]]:
-    """Each world's aspects under its title and, for a scene with several targets, their means."""
-    titled = []
-    pooled: dict[str, dict[tuple[float, str], list[Aspects]]] = {}
-    for world, own in zip(worlds, measured, strict=True):
-        is_one_of_several = world.title != world.name
-        titled.append(
-            [replace(each, scene=world.title) for each in own] if is_one_of_several else own
-        )
-        for each in own if is_one_of_several else ():
-            pooled.setdefault(world.name, {}).setdefault((each.noise, each.candidate), []).append(
-                each
+    def listener(self, speaker: Speaker, sampling: Sampling) -> ListenerModel:
+        """The speaker stays as it is, and only the link to the rating scale is fitted."""
+        units = self.responses.units
+        position = {world.title: index for index, world in enumerate(self.worlds)}
+        asked = [
+            (position[scene], unit.candidate)
+            for unit in units
+            for scene in (unit.scene, unit.other)
+        ]
+        likelihoods = word_likelihoods(speaker, self.worlds, asked, *sampling)
+        heard = np.repeat([speaker.words.index(unit.word) for unit in units], 2)
+        totals = np.array([speaker.imagined_total(word) for word in speaker.words])
+        first, second = (likelihoods / totals)[np.arange(len(heard)), heard].reshape(-1, 2).T
+        ratings = self.responses.value
+        if ratings.min() < 0 or 1 < ratings.max() <= 10 or ratings.max() > 100:
+            raise InputError(
+                f"The listener ratings run from {ratings.min():g} to {ratings.max():g}. "
+                "Rescale them to run from 0 to 1, or from 0 to 100."
             )
-    return titled + [list(map(_mean, groups.values())) for groups in pooled.values()]
+        return ListenerModel(second - first, scale=100 if ratings.max() > 1 else 1)
 
-
-def _mean(targets: Sequence[Aspects]) -> Aspects:
-    findings = {
-        name: Finding(name, fmean(each.findings[name].value for each in targets), "sampled")
-        for name in targets[0].findings
-    }
-    return replace(targets[0], findings=findings)
+    def regressions(
+        self,
+        sets: Sequence[Sequence[str]],
+        noises: Sequence[float],
+        sampling: Sampling,
+        grid: NoiseGrid | None = None,
+    ) -> list[LinearModel]:
+        """One for each set of predictors."""
+        every = list({text: None for own in sets for text in own})
+        problems = [f"`predictor=`: {own}" for text in every for own in formula_problems(text)]
+        if problems:
+            raise InputError(*problems)
+        stimuli = self.stimuli(aspects_in(every), noises, *sampling, grid).only_rated()
+        shape = (len(stimuli.noises), *stimuli.present.shape)
+        values = {
+            text: np.broadcast_to(soft_value(text, stimuli.aspects, stimuli.present), shape)[..., 0]
+            for text in every
+        }
+        return [LinearModel({text: values[text] for text in own}, stimuli.noises) for own in sets]

@@ -3,15 +3,19 @@
 import csv
 import io
 import json
+import re
 import unicodedata
 import zipfile
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import islice, repeat, zip_longest
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from propter._io.files import Location, decode, read_unpacked
+from propter._io.tables.column import Column, ColumnBuilder
 from propter._io.tables.table import Table, column_key
 from propter._support.errors import InputError
 
@@ -21,6 +25,9 @@ TEXT_FORMATS = (".csv", ".tsv", ".txt", ".tab")
 FORMATS = (*TEXT_FORMATS, ".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl")
 _SEPARATORS = ",\t;|"
 _TITLE_ROWS = 50
+_ROWS_AT_ONCE = 512  # few enough to be gone before the garbage collector looks twice
+_NEXT_VALUE = re.compile(r"\S")
+_RECORDS = re.compile(r'\s*\[?\s*\{\s*"')
 
 Numbered = tuple[int, list[str]]
 TableSource = Location | Any
@@ -39,9 +46,17 @@ def read_table(source: TableSource, known: Collection[str] = ()) -> Table:
     if extension == ".parquet":
         return _table(str(path), _from_parquet(path, content), known)
     text = unicodedata.normalize("NFKC", decode(content, path))
-    if extension in (".json", ".jsonl"):
+    if extension in (".json", ".jsonl") or _RECORDS.match(text):
         return _table(str(path), _from_records(_json_records(path, text)), known)
     return _table(str(path), _from_text(path, text), known)
+
+
+def table_of(source: str, records: list[Mapping[str, Any]]) -> Table:
+    """The keys are the header, whatever they are."""
+    rows = _from_records(records)
+    _, header = next(rows)
+    columns, numbers, _ = _columns(source, rows)
+    return Table(source, header, columns, numbers)
 
 
 def _text(value: Any) -> str:
@@ -69,9 +84,14 @@ def _from_memory(table: Any) -> Iterator[Numbered]:
 
 
 def _json_records(path: Path, text: str) -> list[Mapping[str, Any]]:
+    """One value, or several in a row, as JATOS joins each person's."""
+    decoder = json.JSONDecoder()
+    found = []
+    end = 0
     try:
-        lines = text.splitlines() if path.suffix.lower() == ".jsonl" else [text]
-        found = [json.loads(line) for line in lines if line.strip()]
+        while start := _NEXT_VALUE.search(text, end):
+            value, end = decoder.raw_decode(text, start.start())
+            found.append(value)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not JSON ({error}). Check that the file is whole.") from None
     for _ in range(3):  # a list of people, each a list of trials or {"trials": [...]}
@@ -156,17 +176,19 @@ def _separator(text: str) -> str:
 
 def _from_text(path: Path, text: str) -> Iterator[Numbered]:
     csv.field_size_limit(max(csv.field_size_limit(), 2**24))  # jsPsych stores whole pages in cells
-    lines = io.StringIO(text, newline="")
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
     reader = csv.reader(lines, delimiter=_separator(text), skipinitialspace=True)
-    number = 1
+    number = last = 1
     try:
         for cells in reader:
-            if reader.line_num > number and lines.tell() == len(text) and text.count('"') % 2:
-                raise csv.Error("a quote opens here and never closes")
             yield number, cells
-            number = reader.line_num + 1
+            last, number = number, reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}, row {number}: {error}. Check the quotes.") from None
+    if number > last + 1 and text.count('"') % 2:
+        raise InputError(
+            f"{path}, row {last}: a quote opens here and never closes. Check the quotes."
+        )
 
 
 def _known_count(cells: Iterable[str], known: Collection[str]) -> int:
@@ -189,31 +211,58 @@ def _header_position(top: list[Numbered], known: Collection[str]) -> int:
     return min(named[0], wide[0]) if filled[wide[0]] > 2 else named[0]
 
 
-def _table(source: str, numbered: Iterable[Numbered], known: Collection[str]) -> Table:
-    rows = []
-    cell_count = 0
-    for number, cells in numbered:
-        cell_count += len(cells)
-        if cell_count > MOST_CELLS:
+def _columns(source: str, numbered: Iterator[Numbered]) -> tuple[list[Column], Any, Any]:
+    """With each row's number, and how many cells it had."""
+    builders: list[ColumnBuilder] = []
+    numbers = [np.empty(0, np.intp)]
+    widths = [np.empty(0, np.intp)]
+    done = 0
+    while batch := list(islice(numbered, _ROWS_AT_ONCE)):
+        own, rows = zip(*batch, strict=True)
+        numbers.append(np.array(own))
+        widths.append(np.fromiter(map(len, rows), np.intp))
+        if (done + len(rows)) * max(len(builders), widths[-1].max()) > MOST_CELLS:
             raise _too_large(source)
-        cells = [cell.strip() for cell in cells]
-        if any(cells) and not cells[0].startswith("```"):
-            rows.append((number, cells))
-    if not rows:
+        while len(builders) < widths[-1].max():
+            builders.append(ColumnBuilder())
+            builders[-1].add(repeat("", done))
+        for builder, cells in zip_longest(builders, zip_longest(*rows, fillvalue="")):
+            builder.add(cells or repeat("", len(rows)))
+        done += len(rows)
+    columns = [builder.finish().map(str.strip) for builder in builders]
+    return columns, np.concatenate(numbers), np.concatenate(widths)
+
+
+def _table(source: str, numbered: Iterable[Numbered], known: Collection[str]) -> Table:
+    columns, numbers, widths = _columns(source, iter(numbered))
+    is_kept = np.zeros(len(numbers), bool)
+    for column in columns:
+        is_kept |= column.test(bool)
+    if not is_kept.any():
         raise InputError(f"{source}: the table is empty. Check that it was saved.")
-    position = _header_position(rows[:_TITLE_ROWS], known)
-    header = rows[position][1]
-    body = [row for row in rows[position + 1 :] if row[1] != header]  # joined files repeat it
-    if body and column_key(body[-1][1][0]) in ("total", "totals", "grand_total"):
-        body.pop()
-    if body and all(len(cells) == len(header) + 1 and cells[-1] for _, cells in body):
+    is_kept &= ~columns[0].test(lambda cell: cell.startswith("```"))
+    top = [
+        (row, [column[row] for column in columns[: widths[row]]])
+        for row in np.flatnonzero(is_kept)[:_TITLE_ROWS].tolist()
+    ]
+    start, header = top[_header_position(top, known)] if top else (0, [])
+    is_header = np.ones(len(numbers), bool)  # joined files repeat it
+    for column in columns:
+        is_header &= column.codes == column.codes[start]
+    is_kept &= ~is_header
+    body = np.flatnonzero(is_kept[start:]) + start
+    if len(body) and column_key(columns[0][body[-1]]) in ("total", "totals", "grand_total"):
+        body = body[:-1]
+    is_one_longer = len(body) and (widths[body] == len(header) + 1).all()
+    if is_one_longer and columns[len(header)].test(bool)[body].all():
         header = ["", *header]  # R's write.table gives row names no heading
-    width = len(header)
-    long = [number for number, cells in body if len(cells) > width and any(cells[width:])]
+    long = {row for column in columns[len(header) :] for row in body[column.test(bool)[body]]}
     if long:
         fix = "Put quotes round a cell that holds the separator."
         raise InputError(
-            *(f"{source}, row {n}: has more cells than the header. {fix}" for n in long)
+            *(
+                f"{source}, row {numbers[n]}: has more cells than the header. {fix}"
+                for n in sorted(long)
+            )
         )
-    padded = [cells if len(cells) == width else (cells + [""] * width)[:width] for _, cells in body]
-    return Table(source, header, padded, [number for number, _ in body])
+    return Table(source, header, [own.take(body) for own in columns[: len(header)]], numbers[body])

@@ -2,10 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import numpy as np
+from numpy.typing import NDArray
+
+from propter._io.tables.column import Column, Rows
 from propter._support.errors import InputError, quoted, suggest
 
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "undefined", "-", "."})
@@ -24,30 +28,42 @@ def is_missing(cell: str) -> bool:
     return cell.lower() in MISSING
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
-    """`numbers` gives each row's number in its file, as an editor or a spreadsheet shows it."""
+    """`numbers` gives each row's number in its file, as an editor or a spreadsheet shows it.
+
+    `marks` are further columns, which a reader has worked out. One named "file" tells rows' files.
+    """
 
     source: str
     header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    numbers: Sequence[int]
+    columns: Sequence[Column]
+    numbers: NDArray[np.intp]
+    marks: Mapping[str, Column] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.numbers)
 
     @cached_property
     def keys(self) -> list[str]:
         return [column_key(name) for name in self.header]
 
+    @cached_property
+    def rows(self) -> list[tuple[str, ...]]:
+        return list(zip(*(column.cells() for column in self.columns), strict=True))
+
     def place(self, row: int) -> str:
-        return f"{self.source}, row {self.numbers[row]}"
+        source = self.marks["file"][row] if "file" in self.marks else self.source
+        return f"{source}, row {self.numbers[row]}"
 
     def column(self, index: int) -> list[str]:
-        return [row[index] for row in self.rows]
+        return self.columns[index].cells()
 
     def find(self, names: Iterable[str]) -> int | None:
         """The column with the first of these names that the table has."""
         for key in map(column_key, names):
             found = [index for index, heading in enumerate(self.keys) if heading == key]
-            if any(self.column(twin) != self.column(found[0]) for twin in found[1:]):
+            if any(self.columns[twin].differs(self.columns[found[0]]).any() for twin in found[1:]):
                 raise InputError(f"{self.source}: two columns are named {key!r}. Rename one.")
             if found:
                 return found[0]
@@ -60,11 +76,25 @@ class Table:
             raise InputError(f"{self.source}: there is no column {names[0]!r}. {hint}")
         return index
 
-    def keep(self, rows: Iterable[int]) -> "Table":
-        kept = list(rows)
-        cells = [self.rows[row] for row in kept]
-        numbers = [self.numbers[row] for row in kept]
-        return Table(self.source, self.header, cells, numbers)
+    def keep(self, rows: Rows) -> "Table":
+        if rows.dtype == bool and rows.all():
+            return self
+        columns = [column.take(rows) for column in self.columns]
+        marks = {name: column.take(rows) for name, column in self.marks.items()}
+        return Table(self.source, self.header, columns, self.numbers[rows], marks)
+
+    def marked(self, **marks: Column) -> "Table":
+        return replace(self, marks={**self.marks, **marks})
+
+    def with_column(self, name: str, column: Column) -> "Table":
+        """In place of any of that name."""
+        kept = self.without(i for i, key in enumerate(self.keys) if key == column_key(name))
+        return replace(kept, header=[*kept.header, name], columns=[*kept.columns, column])
+
+    def without(self, indices: Iterable[int]) -> "Table":
+        kept = sorted(set(range(len(self.header))).difference(indices))
+        header = [self.header[index] for index in kept]
+        return replace(self, header=header, columns=[self.columns[index] for index in kept])
 
 
 def to_number(cell: str) -> float:

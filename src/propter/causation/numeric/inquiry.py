@@ -133,7 +133,7 @@ class NumericInquiry:
         return {index: model.variables[index].actual for index in between}
 
     def _contrast_options(self) -> Iterator[list[Setting]]:
-        """The usual values; or else those of the worlds in which the effect fails."""
+        """The usual values; or else those of the worlds in which the effect fails; or the worst."""
         model = self.model
         priors = {index: prior for index in self.roots if (prior := self.priors[index])}
         if not model.is_opaque:
@@ -153,6 +153,20 @@ class NumericInquiry:
             middle = np.sort(rows, axis=0)[(len(rows) - 1) // 2]
             options = [[*map(_rounded, middle.tolist())], rows[0].tolist()]
             yield [dict(zip(priors, own, strict=True)) for own in options]
+        if self._worst_plausible:
+            yield [self._worst_plausible]
+
+    @cached_property
+    def _worst_plausible(self) -> Setting | None:
+        """Where the effect only rises or falls with each root, the least favourable values."""
+        found = {}
+        for index in self.roots:
+            prior, leaning = self.priors[index], self.model.leanings.get(index)
+            if not (prior and leaning):
+                return None
+            grid = [own for own in prior.grid(1).tolist() if prior.is_plausible(own)]
+            found[index] = _rounded(grid[0 if leaning > 0 else -1])
+        return found
 
     def _is_at_worst(self, index: int) -> bool:
         variable = self.model.variables[index]
@@ -265,7 +279,7 @@ class NumericInquiry:
     def _is_ruled_out(self, root: int) -> bool:
         """The search was complete, or its contrast could not have hindered the effect."""
         if self.contrast is None:
-            return False
+            return self._worst_plausible is not None
         step = self.contrast[root] - self.model.variables[root].actual
         if not step and self.model.variables[root].kind:  # its other values were not tried
             return self._is_at_worst(root) or len(self.roots) <= MOST_TRIED_IN_FULL

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from propter._support.arrays import Array
-from propter.causation.numeric.trials import one_at_a_time
+from propter.causation.numeric.trials import holds_under, one_at_a_time
 from propter.core.findings import Finding
 from propter.models.numeric.interface import NumericModel, Quantity
 from propter.models.numeric.priors import Choices, Prior
@@ -45,7 +45,9 @@ class _Edge:
     inside: float
     outside: float
     precision: float
+    least: float  # the least change that is tried
     is_whole: bool
+    roundest: float | None = None  # a short decimal, just inside which it was seen to fail
 
     @property
     def is_narrow(self) -> bool:
@@ -56,12 +58,13 @@ class _Edge:
         even = np.linspace(self.outside, self.inside, count + 2)
         return np.rint(even) if self.is_whole else even
 
-    @property
-    def boundary(self) -> float:
-        """The shortest decimal within it, so that 90 is not 89.99999."""
+    def boundary(self, actual: float) -> float:
+        if self.outside == actual and abs(self.inside - actual) <= self.least and not self.is_whole:
+            return actual
+        return self.inside if self.roundest is None else self.roundest
+
+    def shortest_decimal(self) -> float:
         low, high = sorted((self.inside, self.outside))
-        if self.is_whole or not self.is_narrow:
-            return self.inside
         slack = 1e-11 * max(abs(low), abs(high))
         shortest = (float(f"{(low + high) / 2:.{digits}g}") for digits in range(1, 18))
         return next(own for own in (0.0, *shortest) if low - slack <= own <= high + slack)
@@ -76,7 +79,9 @@ def tippings(model: NumericModel, priors: Mapping[int, Prior | None]) -> dict[in
         for index, prior in priors.items()
         if fails[index].any() and not isinstance(prior, Choices)
     }
-    _narrow(model, [edge for own in edges.values() if len(own) <= _MOST_EDGES for edge in own])
+    few = [edge for own in edges.values() if len(own) <= _MOST_EDGES for edge in own]
+    _narrow(model, few)
+    _round(model, few)
 
     found = {}
     for index, prior in priors.items():
@@ -84,7 +89,8 @@ def tippings(model: NumericModel, priors: Mapping[int, Prior | None]) -> dict[in
         if isinstance(prior, Choices):
             spans = [(value, value) for value in stopping.tolist()]
         else:
-            ends = [edge.boundary for edge in edges.get(index, ())]
+            actual = model.variables[index].actual
+            ends = [edge.boundary(actual) for edge in edges.get(index, ())]
             ends = [-math.inf] * int(fails[index][0]) + ends + [math.inf] * int(fails[index][-1])
             spans = list(zip(ends[::2], ends[1::2], strict=True))
         found[index] = _weighed(model, index, prior, spans, stopping)
@@ -101,6 +107,11 @@ def _points(model: NumericModel, index: int) -> int:
     return _POINTS_IF_MONOTONE if model.leanings.get(index) else points[(count > 16) + (count > 48)]
 
 
+def _least_step(actual: float, spread: float) -> float:
+    """Well past what comparisons take for rounding."""
+    return max(_BESIDE * spread, 1e-11 * abs(actual))
+
+
 def _grid(model: NumericModel, index: int, prior: Prior | None) -> Array:
     """The prior's quantiles, the actual value, its neighbours, and the way between them."""
     variable = model.variables[index]
@@ -113,7 +124,7 @@ def _grid(model: NumericModel, index: int, prior: Prior | None) -> Array:
     values = grid.tolist()
     low, high = values[0], values[-1]
     is_whole = _is_whole(variable, prior)
-    step = 1 if is_whole else _BESIDE * max(abs(actual), high - low)
+    step = 1 if is_whole else _least_step(actual, high - low)
     values += (own for own in (actual - step, actual + step) if low <= own <= high)
     if not low <= actual <= high:
         values += np.linspace(min(max(actual, low), high), actual, 5).tolist()
@@ -130,12 +141,12 @@ def _edges(
 ) -> list[_Edge]:
     edges = []
     variable = model.variables[index]
-    least = 2 * _BESIDE * max(abs(variable.actual), grid[-1] - grid[0])
+    least = 2 * _least_step(variable.actual, grid[-1] - grid[0])
     for place in np.flatnonzero(fails[1:] != fails[:-1]).tolist():
         low, high = grid[place : place + 2].tolist()
         width = max(precision * (high - low), least)
         inside, outside = (low, high) if fails[place] else (high, low)
-        edges.append(_Edge(index, inside, outside, width, _is_whole(variable, prior)))
+        edges.append(_Edge(index, inside, outside, width, least, _is_whole(variable, prior)))
     return edges
 
 
@@ -156,6 +167,19 @@ def _narrow(model: NumericModel, edges: list[_Edge]) -> None:
                 edge.is_whole = False  # floats can be no closer
                 edge.precision = math.inf
             edge.outside, edge.inside = own[last : last + 2].tolist()
+
+
+def _round(model: NumericModel, edges: list[_Edge]) -> None:
+    """So that 90 is not 89.99999, where that is true."""
+    tried = []
+    for edge in edges:
+        if not (edge.is_whole or edge.outside == model.variables[edge.index].actual):
+            decimal = edge.shortest_decimal()
+            step = _least_step(decimal, abs(edge.inside - edge.outside))
+            tried.append((edge, decimal, decimal + math.copysign(step, edge.inside - edge.outside)))
+    holds = holds_under(model, [{edge.index: inside} for edge, _, inside in tried])
+    for (edge, decimal, _), own in zip(tried, holds.tolist(), strict=True):
+        edge.roundest = decimal if own == 0 else None
 
 
 def _weighed(

@@ -181,6 +181,11 @@ class NumericWorld(VariableWorld):
         fixed = [self.model.names[i] for i in self.inquiry.roots if self._prior(i) is None]
         if fixed:
             found.append(Finding("without_prior", len(fixed), names=tuple(fixed)))
+        is_open = any(index not in self.inquiry.witnesses for index in self.inquiry.roots)
+        if is_open and not self.inquiry.contrast and len(fixed) < len(self.inquiry.roots):
+            found.append(Finding("no_contrast", 1.0))
+        if self.model.decision is not None:
+            found.append(Finding("decision", 1.0, values=(self.model.decision,)))
         if self.inquiry.scored and self.inquiry.imagined.undefined:
             found.append(Finding("undefined", self.inquiry.imagined.undefined, "sampled"))
         return found

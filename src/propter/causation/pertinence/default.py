@@ -31,7 +31,7 @@ _LEAST = 1e-4  # keeps a cause that lowers the effect's chance above a non-cause
 def scores(worlds: Possibilities) -> Array:
     """As if each candidate were a cause. One that is not scores 0, which the caller sees to."""
     model = worlds.model
-    gates = [index for index in worlds.candidates if model.is_gate(index)]
+    gates = [index for index in worlds.candidates if model.only_passes_on(index)]
     behind = ancestors(model.parents, gates) if model.is_certain else []
     missing = {i for i in behind if not model.is_idle_gate(i)}.difference(worlds.candidates)
     if missing:

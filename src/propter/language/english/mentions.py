@@ -198,10 +198,12 @@ def values_text(candidate: Candidate, values: Sequence[State]) -> str:
     >>> values_text(Candidate("n", 9, contrasts=(1, 3, 5, 7)), [5, 1, 3])
     '5 or less'
     """
-    if any(isinstance(value, str) for value in (candidate.value, *candidate.contrasts)):
+    every = sorted(
+        each for each in (candidate.value, *candidate.contrasts) if isinstance(each, int | float)
+    )
+    if not set(values) <= set(every):
         return listed([str(value) for value in values], "or")
-    own = sorted(values)
-    every = sorted([*candidate.contrasts, *([] if candidate.value is None else [candidate.value])])
+    own = [each for each in every if each in values]
     if len(own) >= _A_RUN and own == every[: len(own)]:
         return f"{own[-1]} or less"
     if len(own) >= _A_RUN and own == every[-len(own) :]:

@@ -9,7 +9,7 @@ from propter.core.outcomes import Bound
 _DIGITS = 4
 _DIGITS_AS_TYPED = 8
 _PASSING = {">": "exceed", ">=": "reach", "<": "be below", "<=": "be at most"}
-_ANY_CHANGE = 1e-7  # relative
+_CURRENCIES = ("$", "\u20ac", "\u00a3", "\u00a5")
 
 
 def number_text(value: State) -> str:
@@ -23,11 +23,16 @@ def number_text(value: State) -> str:
     typed = float(f"{value:.{_DIGITS_AS_TYPED}g}")
     if math.isclose(typed, value, rel_tol=1e-13):
         return f"{typed:.15g}"
-    return f"{value:.0f}" if 1e4 <= abs(value) < 1e15 else f"{value:.{_DIGITS}g}"
+    if 1e4 <= abs(value) < 1e15:
+        return f"{value:.0f}"
+    is_near_a_round_one = float(f"{value:.{_DIGITS}g}") == float(f"{value:.{_DIGITS - 1}g}")
+    return f"{value:.{_DIGITS + 2 * is_near_a_round_one}g}"  # so that 0.99895 is not 0.999
 
 
 def amount(quantity: Candidate, value: State) -> str:
     unit = (quantity.unit or "").strip()
+    if unit in _CURRENCIES:
+        return f"{unit}{number_text(value)}"
     return f"{number_text(value)}{'' if unit in ('', '%') else ' '}{unit}"
 
 
@@ -37,7 +42,7 @@ def passing(quantity: Candidate, bound: Bound) -> str:
     'exceed 1000 ms'
     """
     if not bound.is_observed:
-        return f"{_PASSING[bound.relation]} {amount(quantity, bound.threshold)}"
+        return f"{_PASSING[bound.relation]} {amount(quantity, f'{bound.threshold:.15g}')}"
     side = "high" if bound.relation == ">=" else "low"
     return f"be as {side} as {amount(quantity, quantity.value or 0)}"
 
@@ -46,7 +51,7 @@ def _rounded_toward(end: float, target: float, limit: float) -> float:
     """To four digits, or to as many as keep it from moving a tenth of the way to either number."""
     if len(Decimal(repr(end)).normalize().as_tuple().digits) <= _DIGITS:
         return end
-    room = min(abs(target - end), max(abs(limit - end), abs(end) * 1e-4)) / 10
+    room = min(abs(target - end), abs(limit - end)) / 10
     rounding = ROUND_CEILING if target > end else ROUND_FLOOR
     options = (
         float(Context(digits, rounding).plus(Decimal(repr(end)))) for digits in range(_DIGITS, 17)
@@ -67,12 +72,12 @@ def span_text(quantity: Candidate, low: float, high: float, usual: float | None)
         return f"been {amount(quantity, low)}"
     if math.isfinite(low - high):
         ends = (_rounded_toward(low, high, actual), _rounded_toward(high, low, actual))
-        return f"{verb} between {number_text(ends[0])} and {amount(quantity, ends[1])}"
+        return f"{verb} between {ends[0]:.15g} and {amount(quantity, f'{ends[1]:.15g}')}"
     is_under = math.isinf(low)
     end = high if is_under else low
     if is_whole:
         return f"been {amount(quantity, end)} or {'less' if is_under else 'more'}"
-    if math.isclose(end, actual, rel_tol=_ANY_CHANGE, abs_tol=1e-7):
+    if end == actual:
         return f"been any {'lower' if is_under else 'higher'}"
     shown = _rounded_toward(end, low if is_under else high, actual)
-    return f"{verb} {'under' if is_under else 'over'} {amount(quantity, shown)}"
+    return f"{verb} {'under' if is_under else 'over'} {amount(quantity, f'{shown:.15g}')}"

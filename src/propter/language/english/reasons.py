@@ -213,6 +213,12 @@ def _how_often(share: Finding) -> str:
 def _extremity(quantity: Candidate, extremity: Finding) -> str:
     usual = _as_number(extremity.values[0])
     side = "high" if _as_number(quantity.value or 0) > usual else "low"
+    rounded = float(f"{usual:.3g}")
+    usual = (
+        rounded
+        if abs(rounded - usual) < abs(_as_number(quantity.value or 0) - usual) / 50
+        else usual
+    )
     return (
         f"it is usually about {amount(quantity, usual)}, and that {side} in {_how_often(extremity)}"
     )

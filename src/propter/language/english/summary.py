@@ -1,6 +1,7 @@
 """A whole answer as text: the main cause and why, what else was needed, and what did not matter."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 from propter.core.answers import Answer, Judgement, Role
 from propter.core.measuring import DECISIVE
@@ -50,6 +51,11 @@ def in_brief(answer: Answer, effect: Effect, words: Words) -> str:
                 for word in (main.word, *main.close_words)
             )
             lines.append(f"  People would be split between {listed(list(map(repr, names)))}.")
+    near = (each for each in answer.judgements if not main and "tipping_point" in each.findings)
+    lines += (
+        f"  {reasons_for(answer, each, effect)['whether']}"
+        for each in islice(near, _MOST_IN_A_LINE)
+    )
     rest = [each for each in answer.judgements if each is not main]
     if answer.outcome.about.is_thing:
         alike: dict[object, list[Judgement]] = {}
@@ -136,6 +142,8 @@ def _item(answer: Answer, judgement: Judgement) -> str:
         return f"{text} (unobserved, {percent(candidate.belief)} likely)"
     if judgement.role != "none" and not answer.is_certain and judgement.value("whether") > 0:
         return f"{text} ({percent(judgement.value('whether'))} likely to have been needed)"
+    if candidate.is_quantity and judgement.role == "part" and judgement.value("whether") > 0.005:
+        return f"{text} (needed against {percent(judgement.value('whether'))} of its other values)"
     if judgement.value("late") and judgement.role != "needed":
         return f"{text} (when the outcome was already certain)"
     return f"{text} (as good an answer)" if candidate.name in answer.tied else text
@@ -166,7 +174,8 @@ def notes_on(answer: Answer) -> Iterator[str]:
     fixed = {name for own in answer.accounts if own.kind == "without_prior" for name in own.names}
     searched = (each for each in answer.judgements if each.candidate.name not in fixed)
     undecided = sum(each.role == "undecided" for each in searched)
-    if undecided and answer.is_certain and not answer.outcome.about.is_thing:
+    is_explained = any(own.kind == "no_contrast" for own in answer.accounts)
+    if undecided and answer.is_certain and not (answer.outcome.about.is_thing or is_explained):
         yield f"The search for causes was cut short, and left {undecided:,} undecided."
     scores = (each.findings.get("pertinence") for each in answer.judgements)
     has_numbers = any(each.candidate.is_quantity for each in answer.judgements)
@@ -182,6 +191,15 @@ def _accounts(answer: Answer) -> Iterator[str]:
             continue
         if account.kind == "without_prior":
             yield f"Taken as fixed, for want of a prior: {listed(account.names)}."
+            continue
+        if account.kind == "no_contrast":
+            whose = " of the rest" if answer.main else ""
+            yield (
+                f"No plausible values{whose} were found with which the outcome would have differed."
+            )
+            continue
+        if account.kind == "decision":
+            yield f"The outcome's words stand for the answer {account.values[0]}."
             continue
         if account.kind == "undefined":
             share = percent(account.value)

@@ -91,6 +91,10 @@ class FaultTreeModel(EquationModel):
             node = self.compiled.nodes[index]
             if node.is_root and not node.prior[state]:
                 problem = f"{node.name}={state} has probability 0"
+            elif not (node.is_root or node.parents) and node.says[state] != TRUE:
+                problem = f"{node.name} is a house event, whose value the file sets"
+            elif not (node.is_root or node.parents):
+                continue
             elif not node.is_root and index != self.effect and not self._is_certain:
                 problem = f"{node.name} is a gate, and the basic events given leave it open"
             elif not node.is_root and node.actual != state:
@@ -121,6 +125,9 @@ class FaultTreeModel(EquationModel):
     def is_gate(self, index: int) -> bool:
         node = self.compiled.nodes[index]
         return not (node.is_root or (self.is_certain and node.parents and node.spec.label))
+
+    def only_passes_on(self, index: int) -> bool:
+        return bool(self.parents[index])
 
     def tables(
         self, nodes: Sequence[int], interventional: bool, seed: int

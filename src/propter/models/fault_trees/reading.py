@@ -39,7 +39,10 @@ class FaultTree:
 
 
 def _unknown(element: Element, place: str) -> InputError:
-    return InputError(f"{place} has <{element.tag}>, which propter cannot read. Write it out.")
+    return InputError(
+        f"{place} has <{element.tag}>, which propter cannot read. Put plain gates or "
+        f"a <float> in its place."
+    )
 
 
 def _definitions(root: Element) -> Iterator[Element]:

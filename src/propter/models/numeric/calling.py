@@ -66,8 +66,12 @@ class Caller:
             try:
                 result = np.asarray(call(rows))
             except Exception as error:
-                if is_batched and self.batched is None:
-                    error.add_note(f"propter called it with a table of rows. {_ONE_AT_A_TIME}")
+                error.add_note(
+                    "propter calls it on the background's rows, and on mixtures of "
+                    "those and the case."
+                )
+                if is_batched and self.batched is None and not inspect.ismethod(function):
+                    error.add_note(_ONE_AT_A_TIME)
                 raise
             if result.ndim not in (1, 2) or len(result) != len(rows):
                 raise InputError(

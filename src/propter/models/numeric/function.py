@@ -132,7 +132,7 @@ def load_function(
     rather_than: Any = None,
     names: Iterable[str] | None = None,
     labels: Mapping[str, str] | None = None,
-    outcome: str | Clause | None = None,
+    outcome: str | Clause | Mapping[Any, str] | None = None,
     batched: bool | None = None,
 ) -> FunctionModel:
     """A function's answer in one case, as a model that `explain`, `rank` and the rest take.
@@ -154,7 +154,8 @@ def load_function(
     names, labels
         The inputs' names, if the data has none; and by name, their words: "the income".
     outcome
-        The words for what is explained: "the loan was refused".
+        The words for what is explained: "the loan was refused". Or a mapping from each decision to
+        its words.
     batched
         Whether the function takes many rows at once. By default it does, unless its parameters are
         named as the inputs.
@@ -191,12 +192,30 @@ def load_function(
     verdict = verdict_of(function, caller.bound, rows, _bound(above, below), as_plain(rather_than))
     inputs = [_input(column, (labels or {}).get(column.name), codes) for column in columns]
     name = getattr(function, "__name__", type(function).__name__).strip("<>")
-    result = Variable(label=outcome if isinstance(outcome, str) else "the output")
+    is_by_answer = isinstance(outcome, Mapping)
+    outcome = _words_for(verdict, outcome)
+    result = Variable(label=outcome if isinstance(outcome, str) else verdict.quantity)
     model = FunctionModel(name, inputs, rows[1:], codes, verdict, result)
     model.outcome = None if isinstance(outcome, str) else outcome or verdict.words
     if outcome is not None:
         model.bound = None  # the user's words take its place
+        model.decision = (
+            None if is_by_answer or verdict.choice in (None, True) else str(verdict.choice)
+        )
     return model
+
+
+def _words_for(verdict: Verdict, outcome: Any) -> str | Clause | None:
+    if isinstance(outcome, Mapping):
+        if verdict.choice not in outcome:
+            raise InputError(f"`outcome=` has no words for the answer {quoted(verdict.choice)}.")
+        return str(outcome[verdict.choice])
+    if outcome is not None and verdict.choice is False:
+        raise InputError(
+            f"The answer is False, and {quoted(outcome)} could be the words for that or for True. "
+            "Give `outcome=` as a mapping from each answer to its words."
+        )
+    return outcome if isinstance(outcome, str | Clause) else None
 
 
 def _bound(above: float | None, below: float | None) -> Bound | None:

@@ -81,6 +81,7 @@ class NumericModel(VariableGraph, ABC):
     threshold: float
     bound: Bound | None = None
     bounded: int | None = None  # the variable that `bound` is about
+    decision: str | None = None  # a function's, where the user's words hide it
     foil: Clause | None = None  # a function's other decision
     leanings: Mapping[int, int] = {}  # as `monotony.leanings`, where they are known
     is_opaque = False  # nothing is known of it but what it returns, and each call is dear

@@ -46,6 +46,9 @@ class Prior(ABC):
     def chance_of(self, value: float) -> float:
         return self.chance_between(value, value)
 
+    def is_plausible(self, value: float) -> bool:
+        return self.tail(value) >= 0.99 * IMPLAUSIBLE
+
     def instead_of(self, value: float) -> float:
         """What it is contrasted with, where that must be one value."""
         return self.usual
@@ -138,6 +141,9 @@ class Choices(Prior):
         """The likeliest first."""
         ordered = self.values[np.argsort(-self.chances, kind="stable")]
         return [each for each in ordered.tolist() if each != value]
+
+    def is_plausible(self, value: float) -> bool:
+        return True
 
     def instead_of(self, value: float) -> float:
         return next(iter(self.others(value)), value)

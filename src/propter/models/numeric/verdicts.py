@@ -1,7 +1,7 @@
 """What is to be explained of a function's answer: a decision, or a number's passing a bound."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -34,6 +34,8 @@ class Verdict:
     bound: Bound | None = None
     words: Clause | None = None
     foil: Clause | None = None
+    choice: Any = None
+    quantity: str = "the output"
 
 
 def verdict_of(
@@ -57,7 +59,8 @@ def verdict_of(
                 f"There are {answers.shape[1]} scores for each row. "
                 "For a threshold, pass a function that returns one of them."
             )
-        return _of_a_number(lambda rows: call(rows)[:, 1], answers[:, 1], bound)
+        found = _of_a_number(lambda rows: call(rows)[:, 1], answers[:, 1], bound)
+        return replace(found, quantity=f"the probability of class {classes[1] if classes else 1}")
     if answers.ndim == 2:
         if classes is not None or not np.allclose(answers.sum(axis=1), 1, atol=1e-3):
             raise InputError(
@@ -122,7 +125,7 @@ def _of_a_decision(
     call: Call, scores: Call | None, classes: Any, choice: Any, rather_than: Any, subject: str
 ) -> Verdict:
     if rather_than is not None and classes is not None and rather_than not in classes:
-        hint = suggest(str(rather_than), map(repr, classes))
+        hint = suggest(str(rather_than), map(str, classes))
         raise InputError(f"`rather_than=`: there is no class {quoted(rather_than)}. {hint}")
     if rather_than is not None and rather_than == choice:
         raise InputError(
@@ -149,4 +152,4 @@ def _of_a_decision(
     kind = "class " if verb == "predict" and isinstance(choice, int | float) else ""
     words = Clause(subject, f"{verb} {kind}{choice}")
     foil = None if rather_than is None else Clause(subject, f"{verb} {kind}{rather_than}")
-    return Verdict(result, margin if scores else result, words=words, foil=foil)
+    return Verdict(result, margin if scores else result, words=words, foil=foil, choice=choice)

@@ -23,7 +23,7 @@ def numbers_in(
 ) -> list[float]:
     """An `optional` column, or cell, may be missing, and is then NaN."""
     if column is None:
-        return [math.nan] * len(table.rows)
+        return [math.nan] * len(table)
     name = table.keys[column]
     low, high = between
     numbers = []

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from propter._support.arrays import Array
 from propter._support.errors import InputError, choose, quoted
 from propter.core.world import World
-from propter.studies.fitting.model import ResponseModel, Trained
+from propter.studies.fitting.model import Reach, ResponseModel, Trained
 from propter.studies.responses.data import Summary
 
 if TYPE_CHECKING:
@@ -109,14 +110,27 @@ def under(setting: Mapping[str, float], worlds: Sequence[World]) -> list[World]:
 
 
 @dataclass(frozen=True)
-class WithKinds:
+class WithKinds(ResponseModel):
     """A model whose fitted `noise` is a setting's number, reported as that setting."""
 
     model: ResponseModel
     grid: NoiseGrid
 
+    @property
+    def steps(self) -> Mapping[str, Sequence[float]]:
+        return {**self.model.steps, **self.grid.values}
+
     def train(self, problems: Summary) -> Trained:
-        parameters, predictions = self.model.train(problems)
+        return self._by_kind(*self.model.train(problems))
+
+    def train_on_people(self, problems: Summary, times: Array | None) -> Trained:
+        return self._by_kind(*self.model.train_on_people(problems, times))
+
+    def reaches(self, data: Summary, best: Trained) -> dict[str, Reach]:
+        found = self.model.reaches(data, self.model.train(data))
+        return {name: own for name, own in found.items() if name != "noise"}
+
+    def _by_kind(self, parameters: dict[str, Array], predictions: Array) -> Trained:
         others = {name: own for name, own in parameters.items() if name != "noise"}
         chosen = (
             np.asarray(parameters.get("noise", np.ones(len(predictions)))).round().astype(int) - 1

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from propter._support.arrays import Array, correlation
-from propter.studies.fitting.model import ResponseModel
+from propter.studies.fitting.intervals import uncertainty_of
+from propter.studies.fitting.likelihood import bic, log_likelihood
+from propter.studies.fitting.model import Interval, ResponseModel, Trained
 from propter.studies.fitting.splits import Splits
-from propter.studies.responses.data import Responses, Summary
-
-Interval = tuple[float, float]
+from propter.studies.responses.data import Replicates, Responses, Summary
 
 
 class Score(NamedTuple):
@@ -76,7 +76,7 @@ def hiding(summary: Summary, seen: Array | np.ndarray) -> Summary:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Intervals are 95%, from the bootstrap."""
+    """`set_parameters` were not fitted. Without replicates, no interval or doubt is worked out."""
 
     parameters: dict[str, float]
     predictions: Array
@@ -84,30 +84,49 @@ class Evaluation:
     held_out: HeldOut | None
     split_parameters: dict[str, Array]
     intervals: dict[str, Interval]
+    unidentified: tuple[str, ...]
+    set_parameters: tuple[str, ...]
+    log_likelihood: float
+    bic: float
+
+    @property
+    def fitted_count(self) -> int:
+        return len(self.parameters) - len(self.set_parameters)
 
 
 def evaluate(
     model: ResponseModel,
     responses: Responses,
     splits: Splits | None,
-    replicates: Summary | None = None,
+    replicates: Replicates | None = None,
+    is_whole: bool = True,
+    looks_for_doubts: bool = False,
 ) -> Evaluation:
+    """Unless it `is_whole`, the responses are only some of those that the model was built on."""
     summary = responses.summary()
     seen = np.ones((1, len(responses.units)), bool)
     problems = hiding(summary, np.vstack([seen, splits.train]) if splits else seen)
-    fitted = len(problems.sizes)
-    if replicates:
-        problems = Summary(*map(np.concatenate, zip(problems, replicates, strict=True)))
-    parameters, predictions = model.train(problems)
+    data = Summary(problems.means[:1], problems.sizes[:1])
+    parameters, predictions = (
+        model.train(problems) if is_whole else model.train_on_people(problems, None)
+    )
+    estimates = {name: float(values[0]) for name, values in parameters.items()}
 
-    intervals = {}
-    if replicates:
-        intervals = {name: interval(values[fitted:]) for name, values in parameters.items()}
+    best = Trained({name: values[:1] for name, values in parameters.items()}, predictions[:1])
+    reaches = model.reaches(data, best) if replicates or looks_for_doubts else {}
+    drawn = model.train_on_people(*replicates).parameters if replicates else None
+    people = responses.people if (responses.people or 0) > 1 else None
+    uncertainty = uncertainty_of(estimates, drawn, model.steps, reaches, people)
+    set_parameters = tuple(name for name in estimates if len(model.steps.get(name, ())) == 1)
+    likelihood = log_likelihood(predictions[0], responses)
     return Evaluation(
-        {name: float(values[0]) for name, values in parameters.items()},
+        estimates,
         predictions[0],
         score(predictions[0], summary.means),
-        HeldOut.of(predictions[1:fitted], summary.means, splits) if splits else None,
-        {name: values[1:fitted] for name, values in parameters.items()},
-        intervals,
+        HeldOut.of(predictions[1:], summary.means, splits) if splits else None,
+        {name: values[1:] for name, values in parameters.items()},
+        *uncertainty,
+        set_parameters,
+        likelihood,
+        bic(likelihood, len(estimates) - len(set_parameters), responses),
     )

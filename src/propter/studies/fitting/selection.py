@@ -12,7 +12,7 @@ from propter.studies.responses.data import Summary
 _INNER_FOLDS = 5
 
 
-class BestOf:
+class BestOf(ResponseModel):
     """For each problem, the model with the least squared error in an inner cross-validation.
 
     Its one parameter, `choice`, is that model's place in the list.

@@ -1,12 +1,18 @@
 """The aspects of the things that people were asked about, as arrays."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
 
 import numpy as np
 
+from propter._support import progress
 from propter._support.arrays import Array
-from propter.core.measuring import Aspects
+from propter._support.workers import Workers
+from propter.core.findings import Finding
+from propter.core.measuring import Aspects, Settings, measure
+from propter.core.world import World
+from propter.studies.fitting.noises import NoiseGrid, under
 from propter.studies.responses.data import Unit
 
 
@@ -63,3 +69,55 @@ class Stimuli:
         count = self.rated
         aspects = {name: values[:, :count] for name, values in self.aspects.items()}
         return Stimuli(self.rows[:count], count, self.noises, aspects, self.present[:count])
+
+
+def stimuli_for(
+    worlds: Sequence[World],
+    units: Sequence[Unit],
+    aspects: Iterable[str],
+    noises: Iterable[float],
+    samples: int,
+    seed: int,
+    workers: Workers,
+    grid: NoiseGrid | None = None,
+) -> Stimuli:
+    """A `grid`'s settings take the place of the noise levels."""
+    names = tuple(dict.fromkeys(aspects)) or ("moving",)
+    if grid is None:
+        settings = Settings(names, np.unique([*noises]).tolist(), samples, seed)
+        measured = measure(worlds, settings, workers)
+    else:
+        measured = [[] for _ in worlds]
+        settings = Settings(names, (1.0,), samples, seed)
+        with progress.task("Trying kinds of noise", len(grid.levels)) as task:
+            for level, setting in zip(grid.levels, grid.settings, strict=True):
+                found = measure(under(setting, worlds), settings, workers)
+                for own, more in zip(measured, found, strict=True):
+                    own += (replace(each, noise=level) for each in more)
+                task.done += 1
+        grid.require_effects([[each.values for each in own] for own in measured])
+    return Stimuli.of(_by_title(worlds, measured), units)
+
+
+def _by_title(worlds: Sequence[World], measured: Sequence[list[Aspects]]) -> list[list[Aspects]]:
+    """Each world's aspects under its title and, for a scene with several targets, their means."""
+    titled = []
+    pooled: dict[str, dict[tuple[float, str], list[Aspects]]] = {}
+    for world, own in zip(worlds, measured, strict=True):
+        is_one_of_several = world.title != world.name
+        titled.append(
+            [replace(each, scene=world.title) for each in own] if is_one_of_several else own
+        )
+        for each in own if is_one_of_several else ():
+            pooled.setdefault(world.name, {}).setdefault((each.noise, each.candidate), []).append(
+                each
+            )
+    return titled + [list(map(_mean, groups.values())) for groups in pooled.values()]
+
+
+def _mean(targets: Sequence[Aspects]) -> Aspects:
+    findings = {
+        name: Finding(name, fmean(each.findings[name].value for each in targets), "sampled")
+        for name in targets[0].findings
+    }
+    return replace(targets[0], findings=findings)

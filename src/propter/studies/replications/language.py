@@ -101,7 +101,13 @@ def replicate(data: Location | None, seed: int, workers: Workers) -> Replication
     scenes, responses, splits = (each.locate(data) for each in (SCENES, RESPONSES, SPLITS))
     worlds = load_worlds(scenes)
     comparison = compare(
-        worlds, responses, splits=splits, samples=_SAMPLES, seed=seed, workers=workers
+        worlds,
+        responses,
+        context="study",
+        splits=splits,
+        samples=_SAMPLES,
+        seed=seed,
+        workers=workers,
     )
     figures = [*_table_1(worlds, seed), *_speakers(comparison)]
     notes = list(_NOTES)

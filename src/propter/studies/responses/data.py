@@ -1,16 +1,20 @@
 """Responses once they are read: arrays over units, with people as anonymous numbers."""
 
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from propter._io.tables.column import Column
 from propter._support.arrays import Array
+from propter.studies.responses.account import Account
 
 Task = Literal["choices", "listener", "ratings"]
 TASKS: tuple[Task, ...] = ("choices", "listener", "ratings")
 Indices = NDArray[np.intp]
+_FEWEST_PEOPLE = 2
 
 
 class Unit(NamedTuple):
@@ -22,19 +26,6 @@ class Unit(NamedTuple):
     other: str = ""
 
 
-@dataclass(frozen=True)
-class Exclusions:
-    """How many rows and people were dropped, by reason."""
-
-    rows: dict[str, int]
-    people: dict[str, int]
-
-    def __str__(self) -> str:
-        parts = [f"{count} people ({reason})" for reason, count in self.people.items()]
-        parts += [f"{count} rows ({reason})" for reason, count in self.rows.items()]
-        return f"Dropped {', '.join(parts)}." if parts else "Nothing was dropped."
-
-
 class Summary(NamedTuple):
     """`means` is ... x unit x cell, and `sizes` ... x unit: the responses behind each mean."""
 
@@ -42,12 +33,30 @@ class Summary(NamedTuple):
     sizes: Array
 
 
+class Replicates(NamedTuple):
+    """`times` is replicate x person: how often each was drawn, where people were."""
+
+    summary: Summary
+    times: Array | None = None
+
+
+def _numbered_by_answers(codes: Indices, unit: Indices, cell: Indices, value: Array) -> Indices:
+    """So that neither ids nor the file's order change a result."""
+    _, person = np.unique(codes, return_inverse=True)
+    mixed = value.view(np.uint64) + (unit * 1021 + cell).astype(np.uint64)
+    for _ in range(2):
+        mixed = (mixed ^ mixed >> np.uint64(31)) * np.uint64(0x9E3779B97F4A7C15)
+    prints = np.bincount(person, (mixed >> np.uint64(36)).astype(float))
+    return np.argsort(np.argsort(prints, kind="stable"))[person]
+
+
 @dataclass(frozen=True)
 class Responses:
     """One entry in each array for each row. A choice is a 1 in its word's cell.
 
     Cross-validation keeps the units of one `group` together. `spread` is the variance within a
-    row that is itself a mean.
+    row that is itself a mean. `unnamed` rows have a person of their own. `labels` are the groups
+    to fit apart.
     """
 
     task: Task
@@ -60,11 +69,71 @@ class Responses:
     weight: Array
     spread: Array
     person: Indices | None
-    exclusions: Exclusions
+    account: Account
+    unnamed: int = 0
+    labels: Column | None = None
+
+    @classmethod
+    def of(
+        cls,
+        task: Task,
+        units: list[Unit],
+        groups: list[str],
+        cells: list[str],
+        rows: tuple[Any, ...],
+        people: Column | None,
+        labels: Column | None,
+        account: Account,
+    ) -> "Responses":
+        """`rows` are the arrays from `unit` to `spread`. A row of no known person is its own."""
+        person = None
+        unnamed = 0
+        if people is not None:
+            is_unnamed = ~people.test(bool)
+            unnamed = int(is_unnamed.sum())
+            codes = np.where(is_unnamed, len(people.values) + is_unnamed.cumsum(), people.codes)
+            person = _numbered_by_answers(codes, *rows[:3])
+        if unnamed:
+            account.notes.append(f"{unnamed:,} rows name no person. Each counts, as someone's own.")
+        unit, cell, value, weight, spread = rows
+        return cls(
+            task,
+            units,
+            groups,
+            cells,
+            unit,
+            cell,
+            value,
+            weight,
+            spread,
+            person,
+            account,
+            unnamed,
+            labels,
+        )
 
     @property
     def people(self) -> int | None:
-        return None if self.person is None else int(self.person.max()) + 1
+        return None if self.person is None else int(self.person.max()) + 1 - self.unnamed
+
+    def description(self) -> str:
+        """Of what was read."""
+        scenes = len({name for unit in self.units for name in (unit.scene, unit.other) if name})
+        lines = self.account.lines()
+        sizes = self.summary().sizes
+        spread = f"{sizes.min():,.0f}" + (f" to {sizes.max():,.0f}" if np.ptp(sizes) else "")
+        who = "No column tells people apart" if self.person is None else f"{self.people:,} people"
+        joint = ";" if self.person is None else " by"
+        lines.insert(1, f"{who}{joint} {scenes:,} scenes, with {spread} responses to each item.")
+        return "\n".join(lines)
+
+    def only(self, rows: NDArray[np.bool_]) -> "Responses":
+        """With the same units, some of which may then have no response."""
+        arrays = ("unit", "cell", "value", "weight", "spread")
+        kept: dict[str, Any] = {name: getattr(self, name)[rows] for name in arrays}
+        if self.person is not None:
+            kept["person"] = np.unique(self.person[rows], return_inverse=True)[1]
+        return replace(self, **kept, unnamed=0, labels=None)
 
     def _total(self, values: Array) -> Array:
         shape = (len(self.units), len(self.cells))
@@ -84,18 +153,41 @@ class Responses:
             variance = (squares / sizes[:, None] - means**2) / (sizes[:, None] - 1)
         return np.where(sizes[:, None] > 1, np.maximum(variance, 0), np.nan)
 
-    def resampled(self, count: int, rng: np.random.Generator) -> Summary | None:
+    def totals_by(self, owner: Indices) -> Callable[[Any], Summary]:
+        """A function from weights, problem x owner of some rows, to each problem's summary."""
+        from scipy.sparse import csr_array
+
+        count = len(self.units)
+        places = (owner, self.unit * len(self.cells) + self.cell)
+        shape = (int(owner.max()) + 1, count * len(self.cells))
+        totals = csr_array((self.weight * self.value, places), shape)
+        sizes = csr_array((self.weight, (owner, self.unit)), (shape[0], count))
+
+        def summary(weights: Any) -> Summary:
+            own = [weights @ each for each in (totals, sizes)]
+            sums, seen = (each if isinstance(each, np.ndarray) else each.toarray() for each in own)
+            return Summary(
+                sums.reshape(len(seen), count, -1) / np.maximum(seen, 1)[..., None], seen
+            )
+
+        return summary
+
+    def resampled(self, count: int, rng: np.random.Generator) -> Replicates | None:
         """Bootstrap replicates: of people where they are known, else of each unit's responses."""
         means, sizes = self.summary()
-        people = self.people or 0
-        if self.person is not None and people > 1:
-            draws = rng.multinomial(people, np.full(people, 1 / people), count)
-            replicates = [self.summary(self.weight * times[self.person]) for times in draws]
-            return Summary(*map(np.array, zip(*replicates, strict=True)))
+        people = 0 if self.person is None else int(self.person.max()) + 1
+        if self.person is not None and _FEWEST_PEOPLE <= people <= 0.8 * len(self.person):
+            draws = (rng.integers(people, size=people) for _ in range(count))
+            times = np.array([np.bincount(own, minlength=people) for own in draws], float)
+            return Replicates(self.totals_by(self.person)(times), times)
         if self.task == "choices":
             counts = rng.multinomial(sizes.astype(np.int64), means, (count, len(sizes)))
-            return Summary(counts / sizes[:, None], np.tile(sizes, (count, 1)))
+            return Replicates(
+                Summary(counts / np.maximum(sizes, 1)[:, None], np.tile(sizes, (count, 1)))
+            )
         errors = np.sqrt(self.variance_of_means())
-        if np.isnan(errors).any():
+        if np.isnan(errors[sizes > 0]).any():
             return None
-        return Summary(rng.normal(means, errors, (count, *means.shape)), np.tile(sizes, (count, 1)))
+        errors = np.nan_to_num(errors)
+        drawn = rng.normal(means, errors, (count, *means.shape))
+        return Replicates(Summary(drawn, np.tile(sizes, (count, 1))))

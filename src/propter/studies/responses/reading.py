@@ -1,94 +1,32 @@
-"""Reading a response file or folder, and excluding the people who failed a check."""
+"""From a response file or folder to checked responses, and an account of what was read."""
 
-import os
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TypedDict
+from collections.abc import Collection, Mapping
+from functools import partial
 
 import numpy as np
 
-from propter._io.tables.reading import FORMATS, TableSource, read_table
-from propter._io.tables.table import Table, column_key
-from propter._support import progress
-from propter._support.arguments import Pairs, as_pairs
-from propter._support.errors import InputError, choose
+from propter._io.tables.column import Column, combinations
+from propter._io.tables.reading import TableSource, read_table
+from propter._io.tables.table import Table, column_key, is_missing
+from propter._support.errors import InputError
 from propter.language.lexicon import Lexicon
 from propter.language.spellings import Words
-from propter.studies.responses import exports
-from propter.studies.responses.columns import KNOWN_COLUMNS, Columns, matching_rows, with_items
-from propter.studies.responses.data import TASKS, Exclusions, Responses, Task, Unit
-from propter.studies.responses.rows import Response, RowReader, labels_of, task_of
+from propter.studies.responses import roles, shapes, values
+from propter.studies.responses.account import UNNEEDED
+from propter.studies.responses.attention import attentive
+from propter.studies.responses.columns import KNOWN_COLUMNS, ROLES
+from propter.studies.responses.context import Context, Reading, no_column
+from propter.studies.responses.data import Indices, Responses, Task, Unit
+from propter.studies.responses.privacy import heading, is_personal
+from propter.studies.responses.questions import PRACTICE, one_question
+from propter.studies.responses.repeats import once_each
+from propter.studies.responses.software import gorilla, jspsych, own, psychopy, qualtrics
+from propter.studies.responses.sources import read_source
 
-
-class ReadingOptions(TypedDict, total=False):
-    task: str | None
-    candidate: str | None
-    column: Pairs
-    choices: str | Sequence[str]
-    items: TableSource | None
-    where: Pairs
-    attention_check: Pairs
-
-
-@dataclass(frozen=True)
-class Reading:
-    """The user's word on how to read a file. Each field is the `fit` option of its name."""
-
-    task: str | None = None
-    candidate: str | None = None
-    column: Pairs = ()
-    choices: str | Sequence[str] = ()
-    items: TableSource | None = None
-    where: Pairs = ()
-    attention_check: Pairs = ()
-
-
-def _sources(source: TableSource) -> list[TableSource]:
-    if not (isinstance(source, str | os.PathLike) and Path(source).is_dir()):
-        return [source]
-    folder = Path(source)
-    files = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.suffix.lower() in FORMATS
-        and path.is_file()
-        and not any(part.startswith((".", "~$", "__")) for part in path.relative_to(folder).parts)
-        and not path.stem.lower().startswith("readme")
-    ]
-    if not files:
-        raise InputError(f"{source}: holds no table. Files should end in {', '.join(FORMATS)}.")
-    return list(files)
-
-
-def _long_form(
-    table: Table, reading: Reading, reader: RowReader, items: Table | None, people: Counter[str]
-) -> tuple[Table, int | None]:
-    """The table with one response a row, and the number of its first button if that is known."""
-    columns = reader.columns
-    dropped = reader.dropped
-    texts = None
-    first_code = None
-    if exports.is_qualtrics(table):
-        table, texts = exports.qualtrics_people(table, people)
-        first_code = 1
-    conditions = as_pairs("`where=`", reading.where)
-    if conditions:
-        before = len(table.rows)
-        table = matching_rows(table, conditions)
-        dropped["not selected by --where"] += before - len(table.rows)
-    if reader.words and columns.find(table, "response") is None:
-        table = exports.from_counts(table, reader.words) or table
-    if all(columns.find(table, role) is None for role in ("response", "rating")):
-        texts = texts or [""] * len(table.header)
-        table = exports.from_wide(table, texts, reader.scenes, reader.words, items)
-    if items:
-        table = with_items(table, items)
-    if exports.is_jspsych(table):
-        table = exports.jspsych_trials(table, columns, reader.scenes, reader.words, dropped)
-        first_code = 0
-    return table, first_code
+_SOFTWARE = (own, jspsych, gorilla, psychopy)
+_PHASES = ("phase", "block", "task", "part", "trial_part", "test_part", "stage", "display", "type")
+_FLAGS = ("practice", "is_practice", "ispractice")
+_MOST_GROUPS = 200
 
 
 def read_responses(
@@ -105,107 +43,195 @@ def read_responses(
     title of each of its targets.
     """
     words = Words(lexicon) if lexicon else None
-    columns = Columns.of(reading.column)
-    choices = labels_of(reading.choices)
-    reader = RowReader(
-        columns, candidates, words, reading.candidate, choices, Counter(), targets or {}
-    )
-    spellings = [*columns.chosen.values(), *(words.spellings if words else ())]
+    context = Context(reading, candidates, targets or {}, words)
+    spellings = [*context.chosen.values(), *(words.spellings if words else ())]
     known = KNOWN_COLUMNS.union(map(column_key, spellings))
     items = None if reading.items is None else read_table(reading.items, known)
-    task = choose("task", reading.task, TASKS) if reading.task else None
-    sources = _sources(source)
-    found = list[Response]()
-    people = Counter[str]()
-    with progress.task("Reading responses", len(sources)) as files:
-        for file in sources:
-            try:
-                as_saved = read_table(file, known)
-                table, first_code = _long_form(as_saved, reading, reader, items, people)
-                if only_scene and columns.find(table, "scene") is None:
-                    table = exports.with_column(table, "scene", [only_scene] * len(table.rows))
-                task = task or task_of(table, columns, words)
-                rows: Iterable[Response] = reader.read(table, task, first_code)
-                if file is not source and columns.find(table, "participant") is None:
-                    rows = (
-                        row._replace(person=table.source) if row.weight == 1 else row
-                        for row in rows
-                    )
-                found += rows
-            except InputError as error:
-                reader.problems += error.problems
-            files.done += 1
-    if reader.problems:
-        raise InputError(*dict.fromkeys(reader.problems))
-    checks = as_pairs("`attention_check=`", reading.attention_check)
-    found = _attentive(found, checks, reader, people)
-    exclusions = Exclusions(dict(+reader.dropped), dict(+people))
-    if not found or task is None:
-        name = source if isinstance(source, str | os.PathLike) else "table"
-        raise InputError(f"{name}: no response is left to fit. {exclusions}")
-    cells = words.names if words and task == "choices" else ["rating"]
-    return _as_arrays(found, task, cells, candidates, exclusions)
+    table = _long_form(read_source(source, known, context), context, items)
+    is_listener = context.task == "listener" or (
+        context.task is None and context.find(table, "scene_a") is not None
+    )
+    table = _with_scenes(table, context, is_listener, only_scene)
+    is_rating = "rating" in context.chosen
+    if "answer" not in table.marks:
+        index = roles.answer_column(table, context, is_listener)
+        table = table.marked(answer=context.read(table, "response", index))
+        is_rating |= table.keys[index] in ROLES["rating"]
+    table = _left(_only_trials(table, context), context)
+    table = _left(values.without_missing_codes(one_question(table, context), context), context)
+    task = "listener" if is_listener else values.task_of(table, context, is_rating)
+    return _responses(table, context, task)
 
 
-def _attentive(
-    found: list[Response], checks: Mapping[str, str], reader: RowReader, people: Counter[str]
-) -> list[Response]:
-    if not checks:
-        return found
-    if not (reader.words and all(row.person and row.word for row in found)):
-        raise InputError(
-            "`attention_check=` needs chosen words, and to know whose each one is. "
-            "Add a participant column, or give one file for each person."
+def _left(table: Table, context: Context) -> Table:
+    if not len(table):
+        raise InputError(f"{table.source}: no response is left to fit. {context.account.dropped()}")
+    return table
+
+
+def _long_form(table: Table, context: Context, items: Table | None) -> Table:
+    shapes.require_header(_left(table, context), context)
+    if context.question_texts:
+        table = qualtrics.tidy(table, context)
+    elif software := next((each for each in _SOFTWARE if each.wrote(table)), None):
+        table = software.tidy(table, context)
+    table = _left(shapes.selected(table, context), context)
+    if "answer" not in table.marks and context.find(table, "response") is None:
+        table = shapes.from_counts(table, context) or table
+    has_answers = any(context.find(table, role) is not None for role in ("response", "rating"))
+    is_wide = not has_answers or (context.find(table, "scene") is None and context.question_texts)
+    if "answer" not in table.marks and is_wide:
+        table = shapes.from_wide(table, context, items) or table
+    return shapes.with_items(table, items, context) if items else table
+
+
+def _with_scenes(table: Table, context: Context, is_listener: bool, only: str | None) -> Table:
+    if is_listener:
+        table = table.marked(scene=context.required_cells(table, "scene_a"))
+    elif only and "scene" not in table.marks and context.find(table, "scene") is None:
+        table = table.marked(scene=Column.filled(only, len(table)))
+    elif "scene" not in table.marks:
+        index = roles.scene_column(table, context)
+        index = context.find(table, "scene") if index is None and only else index
+        if index is None:
+            raise InputError(
+                f"{table.source}: no column names a scene. Head one 'scene', name it with "
+                "`column=scene=NAME`, or map columns to scenes with `items=`."
+            )
+        table = table.marked(scene=context.read(table, "scene", index))
+    return table.marked(known=table.marks["scene"].map(lambda own: context.scenes.find(own) or ""))
+
+
+def _only_trials(table: Table, context: Context) -> Table:
+    account = context.account
+    words = context.words
+    is_unknown = ~table.marks["known"].test(bool)
+    is_practice = is_unknown & table.marks["scene"].test(PRACTICE.search)
+    free = set(table.keys) - set(map(column_key, context.conditions))
+    for key in free.intersection([*_PHASES, *_FLAGS]):
+        test = PRACTICE.match if key in _PHASES else lambda own: own.lower() in ("1", "true", "yes")
+        is_practice |= table.columns[table.require([key])].test(test)
+    is_blank = table.marks["answer"].test(
+        lambda own: is_missing(own) and not (words and words.exactly(own))
+    )
+    is_other = np.zeros(len(table), bool)
+    if context.has_steps:
+        blank = Column.filled("", len(table))
+        kinds = combinations(table.marks.get("kind", blank), table.marks.get("heading", blank))[1]
+        is_never_answered = np.bincount(kinds, ~is_blank)[kinds] == 0
+        is_other = is_never_answered | (is_unknown & table.marks["scene"].test(is_missing))
+    for reason, unwanted in (
+        ("not a trial", is_other),
+        ("practice", is_practice & ~is_other),
+        ("no response", is_blank & ~is_practice & ~is_other),
+    ):
+        if unwanted.any():
+            account.rows[reason] += int(unwanted.sum())
+    return table.keep(~(is_other | is_practice | is_blank))
+
+
+def _units(table: Table, context: Context, task: Task) -> tuple[list[Unit], list[str], Indices]:
+    """What was asked about, the group in which each is held out, and each row's."""
+    scenes, candidates = table.marks["scene"], table.marks["candidate"]
+    if task != "listener":
+        read = partial(values.unit_of, context)
+        units, rows = values.each_read(
+            table, read, scenes, candidates, context.cells(table, "target")
         )
-    try:
-        right = {
-            reader.scenes.require(scene): reader.words.require(word)
-            for scene, word in checks.items()
-        }
-    except InputError as error:
-        raise InputError(f"`attention_check=`: {error}") from None
-    everyone = {row.person for row in found}
-    answers = [row for row in found if row.unit.scene in right]
-    failed = {row.person for row in answers if row.word != right[row.unit.scene]}
-    answered = {(row.person, row.unit.scene) for row in answers}
-    taken = Counter(person for person, _ in answered)
-    absent = {person for person in everyone - failed if taken[person] < len(right)}
-    people.update(
-        {"failed an attention check": len(failed), "missed an attention check": len(absent)}
+        groups = [unit.scene for unit in units]
+    else:
+
+        def pair(first: str, second: str, candidate: str, word: str, name: str) -> tuple[Unit, str]:
+            other = values.unit_of(context, second, candidate).scene
+            unit = values.unit_of(context, first, candidate)
+            unit = unit._replace(word=values.word_of(context, word), other=other)
+            return unit, name or f"{unit.word}/{unit.scene}/{other}"
+
+        others, heard = (context.required_cells(table, role) for role in ("scene_b", "word"))
+        names = context.cells(table, "pair" if "pair" in table.keys else "scene")
+        pairs, rows = values.each_read(table, pair, scenes, others, candidates, heard, names)
+        units, groups = [unit for unit, _ in pairs], [name for _, name in pairs]
+    place = {scene: position for position, scene in enumerate(context.candidates)}
+    group_of = dict(zip(units, groups, strict=True))
+    ordered = sorted(group_of, key=lambda unit: (place[unit.scene], unit))
+    number = {unit: position for position, unit in enumerate(ordered)}
+    return (
+        ordered,
+        [group_of[unit] for unit in ordered],
+        np.array([number[own] for own in units])[rows],
     )
-    attentive = everyone - failed - absent
-    remaining = [row for row in found if row.person in attentive]
-    kept = [row for row in remaining if row.unit.scene not in right]
-    reader.dropped["from dropped people"] += len(found) - len(remaining)
-    reader.dropped["attention checks"] += len(remaining) - len(kept)
-    return kept
 
 
-def _as_arrays(
-    found: list[Response],
-    task: Task,
-    cells: list[str],
-    candidates: Mapping[str, Collection[str]],
-    exclusions: Exclusions,
-) -> Responses:
-    order = {scene: position for position, scene in enumerate(candidates)}
-    groups: dict[Unit, str] = {row.unit: row.group for row in found}
-    units = sorted(groups, key=lambda unit: (order[unit.scene], unit))
-    unit_index = {unit: position for position, unit in enumerate(units)}
-    cell_index = {cell: position for position, cell in enumerate(cells)}
-    unit = np.array([unit_index[row.unit] for row in found])
-    cell = np.array([cell_index.get(row.word, 0) for row in found])
-    value, weight, spread = np.array([row[4:] for row in found], float).T
-    person = None
-    if all(row.person for row in found):
-        # Number people by what they answered, so that ids and the file's order do not matter.
-        answers: dict[str, list[tuple[int, int, float]]] = {}
-        for row, row_unit, row_cell in zip(found, unit.tolist(), cell.tolist(), strict=True):
-            answers.setdefault(row.person, []).append((row_unit, row_cell, row.value))
-        ranked = sorted(answers, key=lambda name: sorted(answers[name]))
-        number = {name: position for position, name in enumerate(ranked)}
-        person = np.array([number[row.person] for row in found])
-    labels = [groups[each] for each in units]
-    return Responses(
-        task, units, labels, cells, unit, cell, value, weight, spread, person, exclusions
+def _responses(table: Table, context: Context, task: Task) -> Responses:
+    account = context.account
+    units, groups, unit = _units(table, context, task)
+    cells = context.words.names if context.words and task == "choices" else ["rating"]
+    cell = np.zeros(len(table), np.intp)
+    value = np.ones(len(table))
+    if task == "choices":
+        chosen, rows = values.words_of(table, context)
+        cell = np.array([cells.index(word) for word in chosen])[rows]
+    else:
+        ratings, rows = values.each_read(table, values.rating_of, table.marks["answer"])
+        value = np.array(ratings)[rows]
+
+    has_ids = context.find(table, "participant") is not None
+    # Beside a participant column, `n` is something else: each row is one response.
+    is_counted = not has_ids or (task == "choices" and "n" not in table.keys)
+    weight = np.ones(len(table))
+    spread = np.zeros(len(table))
+    if is_counted and context.find(table, "count") is not None:
+        counts, rows = values.each_read(table, values.count_of, context.cells(table, "count"))
+        weight = np.array(counts, float)[rows]
+        if task != "choices":
+            variances, rows = values.each_read(
+                table, values.variance_of, context.cells(table, "sd")
+            )
+            spread = np.where(weight > 1, np.array(variances)[rows], 0.0)
+    is_tally = bool((weight != 1).any())
+    people = roles.people_of(table, context) if has_ids or not is_tally else None
+    is_kept = weight > 0
+    if people is not None:
+        table = table.marked(person=people)
+        if not is_tally:
+            is_kept = once_each(table, unit, table.marks["answer"], context)
+    if task != "choices" and context.options.attention_check and not context.keeps_the_inattentive:
+        raise InputError("`attention_check=` is for chosen words. Leave those people out first.")
+    is_kept = attentive(table, context, [own.scene for own in units], unit, cell, is_kept)
+    _left(table.keep(np.flatnonzero(is_kept)[:1]), context)
+    labels = _labels(table, context, people)
+    for index, key in enumerate(table.keys):
+        if key not in context.used and (key or table.columns[index].values != [""]):
+            account.columns.setdefault(heading(table, index), UNNEEDED)
+
+    used, unit = np.unique(unit[is_kept], return_inverse=True)
+    return Responses.of(
+        task,
+        [units[index] for index in used],
+        [groups[index] for index in used],
+        cells,
+        (unit, *(own[is_kept] for own in (cell, value, weight, spread))),
+        None if people is None else people.take(is_kept),
+        None if labels is None else labels.take(is_kept),
+        account,
     )
+
+
+def _labels(table: Table, context: Context, people: Column | None) -> Column | None:
+    """The groups to fit apart. A person is known by the place of their first row."""
+    by = context.options.by
+    if by is None:
+        return None
+    ids = {*ROLES["participant"], column_key(context.chosen.get("participant", "person"))}
+    if column_key(by) in ids:
+        if people is None:
+            raise no_column(table, "participant")
+        rows, inverse = combinations(people)
+        return Column(
+            [table.place(row).rpartition("/")[2] for row in rows.tolist()], inverse.astype(np.int32)
+        )
+    index = context.require(table, by)
+    labels = context.read(table, "group", index)
+    if len(labels.values) > _MOST_GROUPS or any(map(is_personal, labels.values)):
+        raise InputError(f"`by=`: column {by!r} tells people apart. Use `by=person`.")
+    return labels
