@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from propter.core.world import Draws as Draws
     from propter.core.world import Runs as Runs
     from propter.core.world import World as World
+    from propter.experiments.experiment import experiment as experiment
     from propter.explanation.aspects import aspects as aspects
     from propter.explanation.explain import explain as explain
     from propter.explanation.functions import explain_function as explain_function
@@ -64,6 +65,7 @@ _HOMES = {
     "compare": "studies.compare",
     "design": "stimuli.design",
     "examples": "catalogue.examples",
+    "experiment": "experiments.experiment",
     "explain": "explanation.explain",
     "explain_function": "explanation.functions",
     "fit": "studies.fit",

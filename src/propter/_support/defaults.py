@@ -9,6 +9,7 @@ DESIGNS = 10
 DESIGN_SECONDS = 25.0
 BOOTSTRAP = 200
 PEOPLE = 50
+DATAPIPE = "https://pipe.jspsych.org"
 CAUSE_LIMIT = 1000
 
 TABLE_FORMATS = (".csv", ".tsv", ".parquet", ".xlsx", ".json")

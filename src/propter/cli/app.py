@@ -19,21 +19,11 @@ app = App(
     default_parameter=Parameter(negative=()),
     suppress_keyboard_interrupt=False,
 )
-_COMMANDS = "explain aspects simulate predict causes check rank render design infer"
-for _position, _name in enumerate(
-    [
-        *_COMMANDS.split(),
-        "respond",
-        "power",
-        "fit",
-        "compare",
-        "score",
-        "benchmark",
-        "verbs",
-        "replicate",
-        "examples",
-        "schema",
-    ]
-):
+_COMMANDS = (
+    *("explain", "aspects", "simulate", "predict", "causes", "check", "rank", "render", "design"),
+    *("infer", "experiment", "respond", "power", "fit", "compare", "score", "benchmark", "verbs"),
+    *("replicate", "examples", "schema"),
+)
+for _position, _name in enumerate(_COMMANDS):
     app.command(getattr(import_module(f"propter.cli.{_name}"), _name))
     app[_name].sort_key = _position

@@ -29,6 +29,12 @@ def design(
         Parameter(help="Two speakers that should differ most.", consume_multiple=True),
     ] = None,
     speaker: SpeakerName = SPEAKER,
+    speed: Annotated[
+        float | None, Parameter(help="The moving bodies' mean speed, in px/s.")
+    ] = None,
+    beside: Annotated[
+        str | None, Parameter(help="Earlier scenes, to differ from and write first.")
+    ] = None,
     noise: NoiseLevel = None,
     budget: Annotated[float, Parameter(help="Seconds to search at most.")] = DESIGN_SECONDS,
     seed: Seed = 0,
@@ -50,6 +56,8 @@ def design(
             scene=scene,
             disagree=disagree or (),
             speaker=speaker,
+            speed=speed,
+            beside=beside,
             noise=noise,
             budget=budget,
             seed=seed,

@@ -33,6 +33,10 @@ def repeatable(text: str) -> Parameter:
     return Parameter(help=f"{text} Repeatable.", show_default=False)
 
 
+Colours = Annotated[tuple[str, ...], repeatable("PART=COLOUR, as in A=red.")]
+PartNames = Annotated[tuple[str, ...], repeatable("PART=NAME: what it is called and marked.")]
+
+
 @Parameter(name="*", group="Output")
 @dataclass(frozen=True, kw_only=True)
 class Output:

@@ -6,7 +6,7 @@ from cyclopts import Parameter
 
 import propter
 from propter._support.defaults import FAN
-from propter.cli.options import NoiseLevel, SceneNames, Scenes, Seed
+from propter.cli.options import Colours, NoiseLevel, PartNames, SceneNames, Scenes, Seed
 from propter.cli.watching import showing_progress
 
 
@@ -24,6 +24,9 @@ def render(
     scene: SceneNames = None,
     without: Annotated[str | None, Parameter(help="Show the counterfactual without this.")] = None,
     plain: Annotated[bool, Parameter(help="A diagram with no caption or counterfactual.")] = False,
+    whole: Annotated[bool, Parameter(help="Do not trim a video to the action.")] = False,
+    colour: Colours = (),
+    name: PartNames = (),
     noise: NoiseLevel = None,
     fan: Annotated[int, Parameter(help="Noisy samples to draw.")] = FAN,
     seed: Seed = 0,
@@ -37,6 +40,9 @@ def render(
             scene=scene,
             without=without,
             plain=plain,
+            whole=whole,
+            colour=colour,
+            name=name,
             noise=noise,
             fan=fan,
             seed=seed,

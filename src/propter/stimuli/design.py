@@ -1,10 +1,11 @@
 """`design`: search for scenes that meet a wish."""
 
+import hashlib
 import itertools
 import json
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -26,10 +27,12 @@ from propter.physics.reading import SceneSource, load_scenes
 from propter.physics.scene import Scene
 from propter.physics.world import worlds_of
 from propter.stimuli.search import Judged, Search, SearchSpec, change_from, judge, search
-from propter.stimuli.watchable import has_plain_speeds, is_watchable
+from propter.stimuli.staging import mean_speed
+from propter.stimuli.watchable import SPEEDS, has_plain_speeds, is_watchable
 from propter.stimuli.wishes import Wish
 
 _SEARCHES_TO_COMPARE = 12  # before settling for the best so far, or for simultaneous events
+_LETTERS = "bcdfghjkmnpqrstvwxz"  # which spell no word
 _DISTINCT = 120.0
 _DISTINCT_FROM_ONE_START = 10.0
 
@@ -48,6 +51,7 @@ class Designs(ResultList[Scene]):
     nearest: Scene | None
     nearest_measures: Row
     unmet: tuple[str, ...]
+    earlier: tuple[Scene, ...] = ()
 
     @property
     def complete(self) -> bool:
@@ -67,11 +71,19 @@ class Designs(ResultList[Scene]):
         return {"complete": self.complete, "scenes": scenes, "nearest_miss": miss}
 
     def _write(self, path: Path, extension: str) -> None:
+        scenes = [*self.earlier, *self]
         if extension == ".json":
-            trials = [to_trial(scene, number) for number, scene in enumerate(self)]
+            names = (str(scene.name) for scene in self.earlier)
+            free = itertools.count(
+                1 + max((int(own) for own in names if own.isdecimal()), default=-1)
+            )
+            numbers = [
+                int(own) if own.isdecimal() else next(free) for own in (str(s.name) for s in scenes)
+            ]
+            trials = list(map(to_trial, scenes, numbers))
             path.write_text(json.dumps(trials, indent=2) + "\n", encoding="utf-8")
         else:
-            write_yaml(list(map(_keys, self)), path)
+            write_yaml(list(map(_keys, scenes)), path)
 
     def __str__(self) -> str:
         lines = [format_rows(self.rows())] if self.items else []
@@ -136,7 +148,9 @@ def _search_spec(
     return SearchSpec(wish, candidate, aspects, speaking, rivals, noises, arena, start, watchable)
 
 
-def _best_distinct(spec: SearchSpec, found: list[Judged], count: int) -> list[Judged]:
+def _best_distinct(
+    spec: SearchSpec, found: list[Judged], count: int, earlier: Sequence[Scene]
+) -> list[Judged]:
     start = spec.start
     least = _DISTINCT_FROM_ONE_START if start else _DISTINCT
     chosen = list[Judged]()
@@ -149,9 +163,17 @@ def _best_distinct(spec: SearchSpec, found: list[Judged], count: int) -> list[Ju
         return change_from(one, other) if list(one.bodies) == list(other.bodies) else math.inf
 
     for each in sorted(found, key=order):
-        if len(chosen) < count and all(apart(each.scene, other.scene) >= least for other in chosen):
+        others = (*earlier, *(other.scene for other in chosen))
+        if len(chosen) < count and all(apart(each.scene, other) >= least for other in others):
             chosen.append(each)
     return chosen
+
+
+def _name_for(spec: SearchSpec, scene: Scene) -> str:
+    """From what it holds, so that the scenes of several runs can share a file."""
+    digest = hashlib.sha256(json.dumps(_keys(scene)).encode()).digest()
+    letters = "".join(_LETTERS[byte % len(_LETTERS)] for byte in digest[:6])
+    return f"{(*spec.wish.structures, 'design')[0]}-{letters}"
 
 
 def _row(spec: SearchSpec, judged: Judged, name: str) -> Row:
@@ -160,6 +182,8 @@ def _row(spec: SearchSpec, judged: Judged, name: str) -> Row:
         aspect: judged.values[spec.candidate][aspect] for aspect in CORE if aspect in spec.aspects
     }
     row |= {key: judged.values[whose][what] for key, (whose, what) in spec.wish.names.items()}
+    if mean_speed(judged.scene):
+        row["speed"] = round(mean_speed(judged.scene))
     if spec.rivals:
         row["disagreement"] = judged.disagreement
     if spec.start:
@@ -178,6 +202,8 @@ def design(
     scene: str | None = None,
     disagree: Sequence[Location | Speaker] = (),
     speaker: Location | Speaker = defaults.SPEAKER,
+    speed: float | None = None,
+    beside: SceneSource | None = None,
     noise: float | None = None,
     budget: float = defaults.DESIGN_SECONDS,
     seed: int = 0,
@@ -205,6 +231,11 @@ def design(
         Find the scenes on which these speakers' word choices differ most. `want` may then be empty.
     speaker : name, path or Speaker
         Whose probabilities the words in `want` stand for.
+    speed : float, optional
+        The mean speed of each scene's moving bodies, in px/s. Noise grows with time, so give every
+        condition of a study the same.
+    beside : path, name or scenes, optional
+        Earlier scenes. The new ones differ from them too, and are written after them.
     noise : float
         The level at which aspects are judged, as for `aspects`.
     budget : float
@@ -228,6 +259,12 @@ def design(
     if len(starts) > 1:
         raise InputError(f"`start=` holds {len(starts)} scenes. Pick one with `scene=`.")
     spec = _search_spec(want, candidate, speaker, disagree, noise, arena, next(iter(starts), None))
+    if speed is not None:
+        require_between("`speed=`", speed, *SPEEDS)
+        if starts or spec.arena == "table":
+            raise InputError("`speed=` is for new scenes of billiards. Leave it out.")
+        spec = replace(spec, speed=speed)
+    earlier = tuple(() if beside is None else load_scenes(beside))
 
     jobs = (Search(spec, f"{seed}/{number}") for number in itertools.count())
     results = run_jobs(
@@ -244,7 +281,9 @@ def design(
                 nearest = finds.nearest
             apart = [each for each in found if not each.is_simultaneous]
             has_compared = searches >= _SEARCHES_TO_COMPARE
-            chosen = _best_distinct(spec, found if has_compared and not apart else apart, count)
+            chosen = _best_distinct(
+                spec, found if has_compared and not apart else apart, count, earlier
+            )
             task.done = len(chosen)
             is_enough = len(chosen) == count and (has_compared or not (spec.start or spec.rivals))
             seconds_a_search = (monotonic() - began) / searches
@@ -252,20 +291,20 @@ def design(
                 break
         results.close()
     if len(chosen) < count:
-        chosen = _best_distinct(spec, found, count)
+        chosen = _best_distinct(spec, found, count, earlier)
 
     purpose = want or "speakers disagree"
     scenes = tuple(
         Scene.model_validate(
-            _keys(each.scene) | {"name": f"design-{number}", "description": purpose}
+            _keys(each.scene) | {"name": _name_for(spec, each.scene), "description": purpose}
         )
-        for number, each in enumerate(chosen, 1)
+        for each in chosen
     )
     rows = tuple(
         _row(spec, judged, str(named.name)) for judged, named in zip(chosen, scenes, strict=True)
     )
     miss = judge(spec, nearest.scene, defaults.SAMPLES, seed) if nearest and not chosen else None
     if miss is None:
-        return Designs(scenes, count, rows, None, {}, ())
+        return Designs(scenes, count, rows, None, {}, (), earlier)
     unmet = tuple(text for text, margin in spec.wish.margins(miss.values).items() if margin <= 0)
     return Designs(scenes, count, rows, miss.scene, _row(spec, miss, "nearest"), unmet)

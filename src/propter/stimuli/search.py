@@ -10,15 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from propter.core.measuring import Settings, measure
+from propter.explanation.explain import explain
 from propter.explanation.speakers import settings_for
 from propter.language.speaker import Speaker
 from propter.physics.checks import check_scene
 from propter.physics.scene import Scene
 from propter.physics.world import SceneWorld, worlds_of
 from propter.stimuli.stacking import propose_tower
-from propter.stimuli.staging import PLOTS, moved, mutate, propose
+from propter.stimuli.staging import PLOTS, at_speed, moved, mutate, propose
 from propter.stimuli.watchable import has_plain_speeds, is_watchable
-from propter.stimuli.wishes import Wish
+from propter.stimuli.wishes import ROLES, Wish
 
 _PROPOSALS = 450
 _CLIMBERS = 3
@@ -46,6 +47,7 @@ class SearchSpec:
     arena: str
     start: Scene | None
     must_be_watchable: bool
+    speed: float | None = None
 
 
 class Judged(NamedTuple):
@@ -82,6 +84,7 @@ def judge(
 ) -> Judged | None:
     """None for a scene that is not sound or, if `screen`, that nobody could follow."""
     needed = {spec.candidate, *(whose for whose, _ in spec.wish.names.values())}
+    scene = at_speed(scene, spec.speed) if spec.speed and screen else scene
     screen = screen and spec.must_be_watchable
     if not needed <= scene.bodies.keys() or (screen and not has_plain_speeds(scene)):
         return None
@@ -128,7 +131,21 @@ def _confirmed(rng: Random, spec: SearchSpec, rough: Judged) -> Judged | None:
         if judged is None or judged.shortfall or judged.disagreement < least_disagreement:
             return None
     final = judge(spec, rough.scene, _FINAL_SAMPLES, rng.getrandbits(32))
-    return final if final and not final.shortfall else None
+    return (
+        final if final and not final.shortfall and _is_told_as_wished(spec, final.scene) else None
+    )
+
+
+def _is_told_as_wished(spec: SearchSpec, scene: Scene) -> bool:
+    """`explain` names the candidate in a named structure's role, and nothing else beside it."""
+    for structure in spec.wish.structures if spec.arena != "table" else ():
+        role, peers = ROLES[structure]
+        answer = explain(worlds_of(scene), workers=1)[0].answer
+        own = answer.by_name[spec.candidate]
+        mattering = [(each.role, each.word) for each in answer.judgements if each.matters]
+        if mattering != [(role, own.word)] * (1 + peers) or not own.matters:
+            return False
+    return True
 
 
 def change_from(start: Scene, scene: Scene) -> float:

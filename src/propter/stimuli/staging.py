@@ -85,6 +85,20 @@ def nudge(rng: Random) -> Plot:
     return Plot(target, [_aimed_at(rng, target, target.time, glance=rng.choice([10, 57]))])
 
 
+def shove(rng: Random) -> Plot:
+    """The target is on its way to the exit, and a blow sends it there much faster."""
+    after = _arrival(rng, latest=3.5)
+    after = after._replace(velocity=after.velocity * rng.uniform(1.0, 1.3))
+    aim = complex(20, rng.gauss(300, 20)) - after.place
+    before = aim / abs(aim) * abs(after.velocity) * rng.uniform(0.3, 0.55)
+    normal = (after.velocity - before) / abs(after.velocity - before)
+    striker = normal * complex((after.velocity / normal).real, rng.uniform(-120, 120))
+    return Plot(
+        after._replace(velocity=before),
+        [Motion(after.place - normal * _APART, after.time, striker)],
+    )
+
+
 def chain(rng: Random) -> Plot:
     target, middle = _struck(rng, _arrival(rng), at_rest=rng.random() < 0.6)
     time = middle.time - rng.uniform(0.3, 1.0)
@@ -136,7 +150,15 @@ def button(rng: Random) -> Plot:
     return plot
 
 
-PLOTS: tuple[Callable[[Random], Plot], ...] = (strike, nudge, chain, two_strikers, clearing, button)
+PLOTS: tuple[Callable[[Random], Plot], ...] = (
+    strike,
+    nudge,
+    shove,
+    chain,
+    two_strikers,
+    clearing,
+    button,
+)
 
 
 def _body(motion: Motion) -> Ball | Box:
@@ -196,3 +218,17 @@ def mutate(rng: Random, scene: Scene, name: str, scale: float) -> Scene:
     if any(scene.bodies[name].velocity) and rng.random() < 0.4:
         return moved(scene, name, 0j, change / 2)
     return moved(scene, name, change)
+
+
+def mean_speed(scene: Scene) -> float:
+    """Of the bodies that move at the start."""
+    speeds = [math.hypot(*body.velocity) for body in scene.bodies.values() if any(body.velocity)]
+    return sum(speeds) / len(speeds) if speeds else 0.0
+
+
+def at_speed(scene: Scene, speed: float) -> Scene:
+    """The same paths, run faster or slower."""
+    factor = speed / (mean_speed(scene) or speed)
+    for name, body in scene.bodies.items() if abs(factor - 1) * speed > 0.5 else ():
+        scene = moved(scene, name, 0j, complex(*body.velocity) * (factor - 1))
+    return scene

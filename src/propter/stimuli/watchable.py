@@ -14,7 +14,7 @@ _LEAD_IN = 25  # steps, as are the next three
 _LEAD_OUT = 15
 _BETWEEN_EVENTS = 12
 _IN_VIEW = 15
-_SPEEDS = (60, 420)
+SPEEDS = (60, 420)
 _MOST_EVENTS = 4
 _MOST_BOUNCES = 2
 _EDGE = 30
@@ -23,7 +23,7 @@ _UNSEEN = 1.0  # px
 
 def has_plain_speeds(scene: Scene) -> bool:
     speeds = (math.hypot(*body.velocity) for body in scene.bodies.values())
-    return all(speed == 0 or _SPEEDS[0] <= speed <= _SPEEDS[1] for speed in speeds)
+    return all(speed == 0 or SPEEDS[0] <= speed <= SPEEDS[1] for speed in speeds)
 
 
 def _stands(world: SceneWorld) -> bool:

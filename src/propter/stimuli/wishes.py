@@ -14,12 +14,15 @@ from propter._support.formulas import Constant, Formula, Operation, Variable
 STRUCTURES = {
     "launch": "whether>0.9, how>0.9, sufficient>0.9, direct, moving",
     "clearing": "whether>0.9, how<0.1",
-    "deflection": "whether<0.1, how>0.9, sufficient<0.1",
+    "deflection": "whether<0.1, how>0.9, sufficient<0.1, impact>0.7",
     "preemption": "whether<0.1, how>0.9, sufficient>0.9, D.how<0.1, D.sufficient<0.1",
     "overdetermination": "whether<0.1, how>0.9, sufficient>0.9, D.how>0.9, D.sufficient>0.9",
     "prevention": "not happened, whether>0.9, how>0.9",
     "support": "not happened, whether>0.6, how>0.9",
 }
+# The role that `explain` must give the candidate, and how many others must have it as well.
+ROLES = {"launch": ("needed", 0), "clearing": ("needed", 0), "deflection": ("shaped", 0)}
+ROLES |= {"preemption": ("part", 0), "overdetermination": ("part", 1), "prevention": ("needed", 0)}
 _OF_ANOTHER = re.compile(r"(?<![\w`])([^\W\d]\w*\.[^\W\d]\w*)")
 _OUTSIDE_BRACKETS = re.compile(r"[,;](?![^()]*\))")
 _CLOSE_ENOUGH = 0.005
@@ -91,6 +94,7 @@ class Wish:
 
     conditions: dict[str, Formula]
     names: dict[str, tuple[str, str]]
+    structures: tuple[str, ...] = ()
 
     @classmethod
     def of(
@@ -125,7 +129,8 @@ class Wish:
                     )
         if problems:
             raise InputError(*problems)
-        return cls(conditions, names)
+        named = (part.strip().lower() for part in _OUTSIDE_BRACKETS.split(text))
+        return cls(conditions, names, tuple(name for name in named if name in ROLES))
 
     def margins(self, values: Mapping[str, Mapping[str, float]]) -> dict[str, float]:
         """By condition, from each candidate's aspects and words."""

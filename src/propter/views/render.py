@@ -6,12 +6,13 @@ from pathlib import Path
 
 from propter._io.files import Location, check_output, replacing
 from propter._support import defaults, progress
-from propter._support.arguments import checked
+from propter._support.arguments import Pairs, checked
 from propter._support.errors import InputError, require_between
 from propter.core.measuring import MOST_NOISE, require_candidates
 from propter.explanation.explain import explain
 from propter.physics.reading import SceneSource, load_scenes
 from propter.physics.storyboard import storyboard
+from propter.physics.trimming import dressed, trimmed
 from propter.physics.world import SceneWorld, worlds_of
 
 VIDEO_FORMATS = (".mp4", ".webm", ".gif")
@@ -42,6 +43,9 @@ def render(
     scene: str | Iterable[str] | None = None,
     without: str | None = None,
     plain: bool = False,
+    whole: bool = False,
+    colour: Pairs = (),
+    name: Pairs = (),
     noise: float | None = None,
     fan: int = defaults.FAN,
     seed: int = 0,
@@ -60,6 +64,10 @@ def render(
         Whose counterfactual to show. A diagram takes the top cause by default, and a video none.
     plain
         A diagram with no caption and no counterfactual.
+    whole
+        Do not trim a video to the action.
+    colour, name
+        By part, its colour, and what it is called and marked.
     noise, fan, seed
         The noisy samples that a diagram draws: their noise level, and their number.
     force
@@ -72,17 +80,18 @@ def render(
     """
     require_between("`noise=`", noise or 0, 0, MOST_NOISE)
     require_between("`fan=`", fan, 0, _MOST_FAN)
-    worlds = [world for each in load_scenes(scenes, scene) for world in worlds_of(each)]
+    loaded = dressed(load_scenes(scenes, scene), colour, name)
+    worlds = [world for each in loaded for world in worlds_of(each)]
     require_candidates(worlds, [without] if without else [], "`without=`")
     is_video = Path(output).suffix.lower() in VIDEO_FORMATS
     if is_video or plain:  # nothing then differs between a scene's targets
         worlds = list({world.name: world for world in reversed(worlds)}.values())[::-1]
     files: dict[Path, list[int]] = {}
     for index, world in enumerate(worlds):
-        name = re.sub(
+        stem = re.sub(
             r"[^\w.-]|^\.", "_", world.name if is_video or plain else world.title
         )  # a scene's name must not pick the folder
-        files.setdefault(Path(str(output).replace(PLACEHOLDER, name)), []).append(index)
+        files.setdefault(Path(str(output).replace(PLACEHOLDER, stem)), []).append(index)
     if PLACEHOLDER in str(output) and len({str(path).lower() for path in files}) < len(worlds):
         raise InputError(f"{output}: two scenes would get the same file name. Rename one.")
     formats = (*defaults.PICTURE_FORMATS, *VIDEO_FORMATS)
@@ -105,7 +114,7 @@ def render(
                 if is_video:
                     from propter.views.video import write_video
 
-                    write_video(boards, draft)
+                    write_video(boards if whole else list(map(trimmed, boards)), draft)
                 else:
                     from propter.views.diagram import diagram
                     from propter.views.figures import save_figures

@@ -4,9 +4,7 @@ import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-import numpy as np
 from jinja2 import Environment, FileSystemLoader
-from numpy.typing import NDArray
 
 from propter._support import progress
 from propter.causation.model_world import ModelWorld
@@ -24,24 +22,14 @@ if TYPE_CHECKING:
 
 _FAN = 16
 _FAN_STRIDE = 4
-_BEND = 0.02  # px a step: a smaller change of velocity needs no keyframe of its own
-_MOST_KEYFRAME_GAP = 10
-
-
-def _keyframes(path: NDArray[np.float64]) -> list[list[float]]:
-    """Rows of (frame, x, y, degrees), between which straight lines stay within half a px."""
-    path = np.column_stack([path[:, :2], np.degrees(np.unwrap(path[:, 2]))])
-    bends = np.abs(np.diff(path, 2, axis=0)).max(axis=1)
-    is_due = np.arange(1, len(path) - 1) % _MOST_KEYFRAME_GAP == 0
-    frames = [0, *(np.flatnonzero((bends > _BEND) | (is_due & (bends > 1e-6))) + 1), len(path) - 1]
-    return [[int(frame), *path[frame].round(1).tolist()] for frame in frames]
 
 
 def _take(take: "Take", known: dict[str, list[list[float]]]) -> dict[str, Any]:
     """A path that is as in the actual run is left out."""
     from propter.physics.world import outcome_of
+    from propter.views.stage import keyframes
 
-    paths = {name: _keyframes(path) for name, path in take.paths.items()}
+    paths = {name: keyframes(path) for name, path in take.paths.items()}
     return {
         "paths": [[name, own] for name, own in paths.items() if own != known.get(name)],
         "exit": take.story.outcome_step,
@@ -53,7 +41,7 @@ def _take(take: "Take", known: dict[str, list[list[float]]]) -> dict[str, Any]:
 def _stage(world: "SceneWorld", explanation: Explanation, seed: int) -> dict[str, Any]:
     from propter.physics.clips import clip_steps
     from propter.physics.storyboard import bounds_of, story_without, take
-    from propter.views.style import sprites, text_size
+    from propter.views.stage import sprite_data
 
     steps = max(clip_steps(story_without(world, name)) for name in (None, *world.candidates))
     effect = effect_of(explanation.answer.outcome)
@@ -64,11 +52,7 @@ def _stage(world: "SceneWorld", explanation: Explanation, seed: int) -> dict[str
         "rate": world.scene.rate,
         "target": world.target,
         "fanStride": _FAN_STRIDE,
-        "sprites": [
-            each._asdict()
-            | {"size": text_size(each), "angle": math.degrees(math.atan2(each.sin, each.cos))}
-            for each in sprites(world.layout.scene, world.target)
-        ],
+        "sprites": sprite_data(world.layout.scene, world.target),
         "actual": actual,
         "without": [
             _take(

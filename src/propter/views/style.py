@@ -21,6 +21,7 @@ PURPLE = "#cc79a7"
 SERIES = (BLUE, ORANGE, GREEN, PURPLE, SKY, VERMILION, YELLOW, MUTED)
 _BODIES = (ORANGE, SKY, PURPLE, GREEN, YELLOW)
 _EXIT_DEPTH = 20
+_LONGEST_NAME = 8
 _ZONE = "#e4eef5"
 _DARK = (INK, BLUE, VERMILION)
 _COLOURS = {"black": INK, "white": PAPER, "grey": MUTED, "red": VERMILION, "orange": ORANGE}
@@ -53,6 +54,12 @@ def _sprite(name: str, part: Part, fill: str, text: str = "") -> Sprite:
     return Sprite(name, bool(shape.radius), *pose(part), *half, fill, ink, text, corners)
 
 
+def _text(scene: Scene, name: str) -> str:
+    """A body's label, if that is a name too."""
+    label = scene.bodies[name].label
+    return label if label and len(label) <= _LONGEST_NAME and " " not in label else name
+
+
 def sprites(scene: Scene, target: str) -> Iterator[Sprite]:
     """Back to front."""
     yield from (_sprite(name, zone, _ZONE) for name, zone in scene.zones.items())
@@ -83,9 +90,12 @@ def sprites(scene: Scene, target: str) -> Iterator[Sprite]:
     yield from (_sprite(name, door, MUTED) for name, door in scene.doors.items())
     # A keeps its colour from scene to scene, wherever it is listed.
     others = sorted(scene.bodies.keys() - {target}, key=lambda name: (name != "A", name))
+    taken = {_COLOURS[body.colour] for body in scene.bodies.values() if body.colour}
+    spare = [fill for fill in (BLUE, *_BODIES) if fill not in taken]
+    of_target, *rest = spare if len(spare) > 1 else (BLUE, *_BODIES)
     for index, name in enumerate(others):
-        yield _sprite(name, scene.bodies[name], _BODIES[index % len(_BODIES)], text=name)
-    yield _sprite(target, scene.bodies[target], BLUE, target)
+        yield _sprite(name, scene.bodies[name], rest[index % len(rest)], _text(scene, name))
+    yield _sprite(target, scene.bodies[target], of_target, _text(scene, target))
 
 
 def text_size(sprite: Sprite) -> float:
