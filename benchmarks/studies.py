@@ -54,13 +54,15 @@ def recovery(scenes):
     people = propter.power(scenes, speaker=SPEAKERS).people
     print(f"power advises {people} people")
     for name in SPEAKERS:
-        many = propter.respond(scenes, speaker=name, people=100)
+        many = propter.respond(scenes, speaker=name, people=1000)
         fixed = propter.fit(scenes, many, speaker=name, fixed=True)
         studies = (propter.respond(scenes, speaker=name, people=people, seed=n) for n in range(20))
         picks = Counter(
             propter.compare(scenes, own, speaker=SPEAKERS, folds=2).best for own in studies
         )
-        print(f"{name}: r = {fixed.r:.3f} with 100 people; picked {picks[name]} of 20", flush=True)
+        print(
+            f"{name}: r = {fixed.r:.3f} with 1,000 people; picked {picks[name]} of 20", flush=True
+        )
 
 
 def coverage(scenes):

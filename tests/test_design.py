@@ -100,3 +100,17 @@ def test_speakers_disagree_more_than_on_any_published_clip(study_scenes):
 
     found = propter.design(disagree=["paper", "journal"], count=2, budget=300)
     assert disagreements(list(found)).min() > disagreements(study_scenes).max()
+
+
+def test_runs_merge_at_one_speed_and_are_explained_as_wished(tmp_path):
+    options = {"count": 2, "speed": 220, "workers": 1, "budget": 120}
+    first = propter.design("launch", **options)
+    first.write(tmp_path / "first.json")
+    second = propter.design("deflection", beside=tmp_path / "first.json", **options)
+    second.write(tmp_path / "both.json")
+    assert [scene.name for scene in propter.load_scenes(tmp_path / "both.json")] == list("0123")
+    answers = propter.explain([*first, *second])
+    assert [each.causes[0].word for each in answers] == ["caused"] * 2 + ["affected"] * 2
+    for scene in (*first, *second):
+        speeds = [math.hypot(*own.velocity) for own in scene.bodies.values() if any(own.velocity)]
+        assert sum(speeds) / len(speeds) == pytest.approx(220, abs=1.5)

@@ -7,6 +7,7 @@ from PIL import Image, ImageColor
 
 import propter
 from propter.physics.storyboard import storyboard
+from propter.physics.trimming import trimmed
 from propter.physics.world import worlds_of
 from propter.views.style import sprites
 
@@ -93,3 +94,15 @@ def test_plots_hold_their_data(data, study_scenes, tmp_path):
 
     labels = propter.verbs.show(["close", "melt"]).plot().axes[0].get_yticklabels()
     assert [label.get_text() for label in labels] == ["melt", "close"]
+
+
+def test_a_trimmed_clip_starts_as_the_action_does_and_ends_just_after_the_outcome():
+    scene = {"target": "B", "balls": {"A": {"position": [1400, 300], "velocity": [-300, 0]}}}
+    scene["balls"]["B"] = {"position": [440, 300]}
+    (world,) = worlds_of(propter.load_scenes(scene)[0])
+    whole = storyboard(world, None, 0, 0, 0)
+    clip = trimmed(whole)
+    paths = clip.actual.paths
+    assert 830 < paths["A"][0, 0] < 920  # just out of view
+    assert paths["B"][-1, 0] < -30
+    assert clip.steps < world.actual.outcome_step - 30

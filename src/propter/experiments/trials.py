@@ -99,7 +99,7 @@ def chosen_pairs(
     """Each scene meets two that the same sentences fit, with the word that parts them most."""
     units = [Unit(each.world.title, each.candidate) for each in asked]
     worlds = list({each.world.title: each.world for each in asked}.values())
-    chances = spoken_words(worlds, units, speaker, defaults.SAMPLES, 0, None)
+    chances = spoken_words(worlds, units, speaker, defaults.SAMPLES, 0, None).chances
     alike: dict[tuple[str, ...], list[int]] = {}
     for place, each in enumerate(asked):
         alike.setdefault((each.candidate, *_sentences(each, speaker).values()), []).append(place)

@@ -244,26 +244,28 @@ def compare(
     sampling = Sampling(samples, seed, workers)
     names = distinct_names(each.name for each in contenders)
     held_fixed: dict[str, ResponseModel] = {}
-    models: Sequence[ResponseModel]
+    models: list[ResponseModel]
     if task == "ratings":
         sets = regressions or REGRESSIONS
         names = distinct_names("; ".join(each) for each in sets)
-        models = study.regressions(sets, noises or WIDE_NOISES, sampling)
+        models = [*study.regressions(sets, noises or WIDE_NOISES, sampling)]
     elif task == "listener":
         models = [
             study.listener(ready_speaker(each.required_speaker), sampling) for each in contenders
         ]
     elif fixed:
-        models = [study.held_fixed(each, sampling) for each in contenders]
+        models = [study.held_fixed(each, study.spoken(each, sampling)) for each in contenders]
     else:
         aspects = (name for each in contenders for name in each.aspects)
         stimuli = study.stimuli(
             aspects, (level for each in contenders for level in each.noises), *sampling
         )
-        models = [each.model(stimuli, study.responses, context) for each in contenders]
+        models = []
         for name, each in zip(names, contenders, strict=True):
-            if each.speaker:
-                held_fixed[name] = study.held_fixed(each, sampling)
+            spoken = study.spoken(each, sampling) if each.speaker else None
+            models.append(each.model(stimuli, study.responses, context, spoken))
+            if spoken:
+                held_fixed[name] = study.held_fixed(each, spoken)
 
     evaluations = {}
     chosen = Counter[str]()

@@ -153,12 +153,11 @@ def fit(
     name = contender.name
     model: ResponseModel
     if fixed:
-        model = study.held_fixed(contender, sampling)
+        model = study.held_fixed(contender, study.spoken(contender, sampling))
     elif task == "choices":
-        noises = tuple(contender.noises)
-        model = contender.model(
-            study.stimuli(contender.aspects, noises, *sampling, grid), study.responses, context
-        )
+        stimuli = study.stimuli(contender.aspects, contender.noises, *sampling, grid)
+        spoken = study.spoken(contender, sampling) if contender.speaker else None
+        model = contender.model(stimuli, study.responses, context, spoken)
     elif task == "listener":
         model = study.listener(ready_speaker(contender.required_speaker), sampling)
     else:
@@ -205,7 +204,10 @@ def _how(name: str, model: ResponseModel) -> str:
         is_grid = model.speaker.method == "grid"
         search = "least squares on a grid" if is_grid else "maximum likelihood"
         whose = "its own context" if model.context == "own" else "the study's scenes as its context"
-        return f"Speaker {name} was refitted by {search}, with {whose}."
+        doubt = " Its own context fitted about as well, so the intervals allow for either."
+        barred = " Words that nobody chose, and that would be false of a scene, were ruled out."
+        further = doubt * bool(model.rival) + barred * (model.is_ruled_out is not None)
+        return f"Speaker {name} was refitted by {search}, with {whose}.{further}"
     if isinstance(model, ListenerModel):
         return f"Speaker {name} was held fixed, and its listener's link to the scale was fitted."
     if isinstance(model, LinearModel):

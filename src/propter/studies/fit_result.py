@@ -109,7 +109,7 @@ class Fit(Result):
             tuple(groups),
             tuple(notes),
             " ".join(sentences),
-            record | {"parameters": fitted.parameters},
+            record | {"parameters": fitted.parameters | dict.fromkeys(fitted.unidentified)},
         )
 
     @property

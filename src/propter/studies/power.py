@@ -26,10 +26,7 @@ from propter.studies.responses.data import Unit
 from propter.studies.study import distinct_names
 
 _STUDIES = 2000
-_SIZES = (
-    *range(2, 10),
-    *(round(own * 10**n) for n in range(4) for own in (10, 12, 15, 20, 25, 30, 40, 50, 60, 80)),
-)
+_SIZES = tuple(own * 10**n for n in range(4) for own in (10, 12, 15, 20, 25, 30, 40, 50, 60, 80))
 _Z = 1.96
 _NOISE_STEP = 0.15  # relative; a smaller one would be lost in the simulations' own error
 _STEP = 1e-4
@@ -135,7 +132,9 @@ def power(
         return _to_pin(
             units, information, names.index(name), f"pin {name} to within {within:g}", within, count
         )
-    said = np.array([spoken_words(worlds, units, voice, samples, 0, workers) for voice in voices])
+    said = np.array(
+        [spoken_words(worlds, units, voice, samples, 0, workers).chances for voice in voices]
+    )
     names = distinct_names(voice.name for voice in voices)
     return _to_tell_apart(units, names, said, lapse, target, count, seed)
 

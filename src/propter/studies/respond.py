@@ -120,7 +120,7 @@ def respond(
     units = asked_about(worlds, candidate)
     if people * len(units) > MOST_RESPONSES:
         raise InputError(f"That is over {MOST_RESPONSES:,} responses. Ask for fewer `people=`.")
-    chances = spoken_words(worlds, units, voice, samples, 0, workers)
+    chances = spoken_words(worlds, units, voice, samples, 0, workers).chances
     chances += lapse * (1 / len(voice.words) - chances)
     draws = np.random.default_rng(abs(seed)).random((people, len(units), 1))
     return Simulated(units, voice.words, (draws >= chances.cumsum(axis=1)[:, :-1]).sum(axis=2))

@@ -20,8 +20,7 @@ from propter.explanation.speakers import ready_speaker, speaker_for
 from propter.language.lexicon import Lexicon
 from propter.language.soft_logic import aspects_in, formula_problems, soft_value
 from propter.language.speaker import Method, Speaker, load_speaker
-from propter.studies.fitting.fixed import FixedModel, spoken_words
-from propter.studies.fitting.likelihood import TOLERATED
+from propter.studies.fitting.fixed import FixedModel, Spoken, spoken_words
 from propter.studies.fitting.model import ResponseModel
 from propter.studies.fitting.noises import NoiseGrid
 from propter.studies.fitting.ordinal import OrdinalModel
@@ -35,6 +34,7 @@ from propter.studies.responses.data import Responses
 from propter.studies.responses.reading import read_responses
 
 ORDINAL = "ordinal"
+_DECISIVE = 3.0  # in log-likelihood, or odds of 20 to 1
 # The counterfactual simulation model of Gerstenberg et al. (2021).
 RESPONSIBILITY = ("whether * difference", "how * difference", "sufficient_alone * difference")
 _METHODS: tuple[Method, ...] = ("grid", "likelihood")
@@ -105,25 +105,38 @@ class Contender:
             )
 
     def model(
-        self, stimuli: Stimuli, responses: Responses, context: str | None = None
+        self,
+        stimuli: Stimuli,
+        responses: Responses,
+        context: str | None = None,
+        spoken: Spoken | None = None,
     ) -> ResponseModel:
-        """With no `context`, it is the study's, unless the speaker's own fits clearly better."""
+        """With no `context`, it is the study's, unless the speaker's own fits clearly better.
+
+        If nobody chose a word that `explain` rules out, as with `respond`, the model never does.
+        """
         self.require_words(responses)
         stimuli = stimuli.at(self.noises)
         if self.speaker is None:
             return OrdinalModel(stimuli, responses)
         wanted = context and choose("context", context, ("study", "own"))
-        in_the_study = SpeakerModel(self.speaker, stimuli)
+        ruled_out = spoken.is_ruled_out if spoken and spoken.is_ruled_out.any() else None
+        if ruled_out is not None and responses.summary().means[ruled_out].any():
+            ruled_out = None
+        in_the_study = SpeakerModel(self.speaker, stimuli, "study", ruled_out)
         if wanted == "study" or not self.speaker.depth:
             return in_the_study
         ready = self.speaker.model_copy(update={"context": ready_speaker(self.speaker).context})
-        in_its_own = SpeakerModel(ready, stimuli, "own")
+        in_its_own = SpeakerModel(ready, stimuli, "own", ruled_out)
         if wanted == "own":
             return in_its_own
         usual, own = (
             evaluate(each, responses, None).log_likelihood for each in (in_the_study, in_its_own)
         )
-        return in_its_own if own > usual + TOLERATED else in_the_study
+        if own > usual + _DECISIVE:
+            return in_its_own
+        in_the_study.rival = in_its_own if own > usual - _DECISIVE else None
+        return in_the_study
 
 
 @dataclass(frozen=True)
@@ -171,11 +184,14 @@ class Study:
         units = self.responses.units
         return stimuli_for(self.worlds, units, aspects, noises, samples, seed, workers, grid)
 
-    def held_fixed(self, contender: Contender, sampling: Sampling) -> FixedModel:
-        speaker = contender.required_speaker
+    def spoken(self, contender: Contender, sampling: Sampling) -> Spoken:
         contender.require_words(self.responses)
-        words = spoken_words(self.worlds, self.responses.units, speaker, *sampling)
-        return FixedModel(speaker_for(self.worlds, speaker), words)
+        return spoken_words(
+            self.worlds, self.responses.units, contender.required_speaker, *sampling
+        )
+
+    def held_fixed(self, contender: Contender, spoken: Spoken) -> FixedModel:
+        return FixedModel(speaker_for(self.worlds, contender.required_speaker), spoken.chances)
 
     def listener(self, speaker: Speaker, sampling: Sampling) -> ListenerModel:
         """The speaker stays as it is, and only the link to the rating scale is fitted."""

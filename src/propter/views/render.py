@@ -43,7 +43,7 @@ def render(
     scene: str | Iterable[str] | None = None,
     without: str | None = None,
     plain: bool = False,
-    whole: bool = False,
+    trim: bool = False,
     colour: Pairs = (),
     name: Pairs = (),
     noise: float | None = None,
@@ -64,8 +64,8 @@ def render(
         Whose counterfactual to show. A diagram takes the top cause by default, and a video none.
     plain
         A diagram with no caption and no counterfactual.
-    whole
-        Do not trim a video to the action.
+    trim
+        Cut a video to the action.
     colour, name
         By part, its colour, and what it is called and marked.
     noise, fan, seed
@@ -114,7 +114,7 @@ def render(
                 if is_video:
                     from propter.views.video import write_video
 
-                    write_video(boards if whole else list(map(trimmed, boards)), draft)
+                    write_video(list(map(trimmed, boards)) if trim else boards, draft)
                 else:
                     from propter.views.diagram import diagram
                     from propter.views.figures import save_figures

@@ -46,6 +46,7 @@ def read_table(source: TableSource, known: Collection[str] = ()) -> Table:
     if extension == ".parquet":
         return _table(str(path), _from_parquet(path, content), known)
     text = unicodedata.normalize("NFKC", decode(content, path))
+    del content  # a large file would be in memory three times over
     if extension in (".json", ".jsonl") or _RECORDS.match(text):
         return _table(str(path), _from_records(_json_records(path, text)), known)
     return _table(str(path), _from_text(path, text), known)

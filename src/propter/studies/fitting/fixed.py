@@ -1,8 +1,10 @@
 """A speaker held fixed: the words just as `explain` gives them."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from propter._support import defaults
 from propter._support.arrays import Array
@@ -10,9 +12,17 @@ from propter._support.workers import Workers
 from propter.core.world import World
 from propter.explanation.explain import explain
 from propter.explanation.speakers import ready_speaker, speaker_for
+from propter.explanation.word_choice import Vocabulary
 from propter.language.speaker import Speaker
 from propter.studies.fitting.model import ResponseModel, Trained
 from propter.studies.responses.data import Summary, Unit
+
+
+class Spoken(NamedTuple):
+    """Each is unit x word. `explain` rules a word out where it would be false."""
+
+    chances: Array
+    is_ruled_out: NDArray[np.bool_]
 
 
 def spoken_words(
@@ -22,22 +32,25 @@ def spoken_words(
     samples: int,
     seed: int,
     workers: Workers,
-) -> Array:
-    """Unit x word. Where `explain` leaves a candidate undecided, the speaker alone chooses."""
-    asked = {unit.scene for unit in units}
-    worlds = [world for world in worlds if asked & {world.name, world.title}]
+) -> Spoken:
+    """Where `explain` leaves a candidate undecided, the speaker alone chooses."""
+    asked = {(unit.scene, unit.candidate) for unit in units}
+    scenes = {unit.scene for unit in units}
+    worlds = [world for world in worlds if scenes & {world.name, world.title}]
     voice = speaker_for(worlds, ready_speaker(speaker))
     count = None if samples == defaults.SAMPLES else samples
-    found: dict[tuple[str, str], list[list[float]]] = {}
+    found: dict[tuple[str, str], list[Array]] = {}
     for each in explain(worlds, speaker=speaker, samples=count, seed=seed, workers=workers):
-        for place, cause in enumerate(each.causes):
-            words = [cause.words[word] for word in speaker.words]
-            if cause.word is None and any(unit.candidate == cause.candidate for unit in units):
-                meanings = voice.meanings([own.aspects for own in each.causes])
-                words = voice.reason(meanings).speakers[-1][place].tolist()
-            for name in {each.scene, each.title}:  # a scene with several targets has their mean
-                found.setdefault((name, cause.candidate), []).append(words)
-    return np.array([np.mean(found[unit.scene, unit.candidate], axis=0) for unit in units])
+        if not each.causes:
+            continue
+        freely = Vocabulary(voice).choices_for([cause.findings for cause in each.causes])
+        for cause, own in zip(each.causes, freely, strict=True):
+            said = np.array([cause.words[word] for word in speaker.words]) if cause.word else own
+            # A scene with several targets has their mean.
+            for key in asked & {(each.scene, cause.candidate), (each.title, cause.candidate)}:
+                found.setdefault(key, []).append(np.array([said, own]))
+    chances, freely = np.stack([np.mean(found[unit[:2]], axis=0) for unit in units], axis=1)
+    return Spoken(chances, (chances == 0) & (freely > 0))
 
 
 def values_of(speaker: Speaker) -> dict[str, float]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from propter._support.arrays import Array
-from propter.studies.responses.data import Summary
+from propter.studies.responses.data import Replicates, Summary
 
 Interval = tuple[float, float]
 
@@ -36,6 +36,10 @@ class ResponseModel(ABC):
     def train_on_people(self, problems: Summary, times: Array | None) -> Trained:
         """`times` is problem x person: how often each counts; None if people are not told apart."""
         return self.train(problems)
+
+    def train_on_replicates(self, replicates: Replicates) -> dict[str, Array]:
+        """Each parameter's values, from which its interval is taken."""
+        return self.train_on_people(*replicates).parameters
 
     @property
     def steps(self) -> Mapping[str, Sequence[float]]:

@@ -114,7 +114,7 @@ def evaluate(
 
     best = Trained({name: values[:1] for name, values in parameters.items()}, predictions[:1])
     reaches = model.reaches(data, best) if replicates or looks_for_doubts else {}
-    drawn = model.train_on_people(*replicates).parameters if replicates else None
+    drawn = model.train_on_replicates(replicates) if replicates else None
     people = responses.people if (responses.people or 0) > 1 else None
     uncertainty = uncertainty_of(estimates, drawn, model.steps, reaches, people)
     set_parameters = tuple(name for name in estimates if len(model.steps.get(name, ())) == 1)

@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from propter._support.arrays import Array
 from propter._support.errors import InputError
@@ -15,7 +16,7 @@ from propter.studies.fitting.likelihood import is_as_good
 from propter.studies.fitting.model import Reach, ResponseModel, Trained
 from propter.studies.fitting.optimise import Loss, Optimiser
 from propter.studies.fitting.stimuli import Stimuli
-from propter.studies.responses.data import Indices, Summary
+from propter.studies.responses.data import Indices, Replicates, Summary
 
 PAPER_NOISES = tuple(level / 10 for level in range(5, 17))
 WIDE_NOISES = (*(level / 10 for level in range(2, 21)), 2.5, 3.0)
@@ -34,7 +35,8 @@ class SpeakerModel(ResponseModel):
     """The optimiser sees the logarithm of lambda, whose scale depends on the context's size.
 
     The `context` is the "study"'s scenes, or the speaker's "own" as it stands. `pinned` parameters
-    keep the value given.
+    keep the value given. A word that `is_ruled_out` of a unit is not said of it. `rival` is the
+    same speaker in the other context, if that fits as well.
     """
 
     def __init__(
@@ -42,11 +44,14 @@ class SpeakerModel(ResponseModel):
         speaker: Speaker,
         stimuli: Stimuli,
         context: str = "study",
+        is_ruled_out: NDArray[np.bool_] | None = None,
         pinned: Mapping[str, float] | None = None,
     ) -> None:
         self.speaker = speaker
         self.context = context
+        self.is_ruled_out = is_ruled_out
         self.pinned = pinned or {}
+        self.rival: SpeakerModel | None = None
         is_only_rated = speaker.context_of == "rated" or context == "own"
         self.stimuli = stimuli.only_rated() if is_only_rated else stimuli
         self.sums = None
@@ -85,7 +90,9 @@ class SpeakerModel(ResponseModel):
 
         def is_open(name: str, end: float) -> bool:
             stimuli = self.stimuli.at([end]) if name == "noise" else self.stimuli
-            other = SpeakerModel(self.speaker, stimuli, self.context, {name: end}).train(data)
+            other = SpeakerModel(
+                self.speaker, stimuli, self.context, self.is_ruled_out, {name: end}
+            ).train(data)
             return is_as_good(other.predictions, best.predictions, data)
 
         return {
@@ -136,7 +143,11 @@ class SpeakerModel(ResponseModel):
         return self.speaker.reason_within(stacked, optimality, None, self.sums, values.get("lapse"))
 
     def _predict(self, points: Array, level: Indices) -> Array:
-        return self._reason(points, level).speakers[-1][:, : self.stimuli.rated]
+        chances = self._reason(points, level).speakers[-1][:, : self.stimuli.rated]
+        if self.is_ruled_out is None:
+            return chances
+        kept = (chances + 1e-300) * ~self.is_ruled_out
+        return np.asarray(kept / kept.sum(axis=-1, keepdims=True))
 
     def train(self, problems: Summary) -> Trained:
         if self.speaker.method == "grid":
@@ -151,6 +162,12 @@ class SpeakerModel(ResponseModel):
             "lambda": np.exp(points[:, -1]).round(10),
         }
         return Trained(parameters, self.optimiser.predictions(points, level, problems))
+
+    def train_on_replicates(self, replicates: Replicates) -> dict[str, Array]:
+        """What the data leave open about the context is left open about the parameters."""
+        own = super().train_on_replicates(replicates)
+        others = self.rival.train_on_replicates(replicates) if self.rival else {}
+        return {name: np.append(values, others.get(name, [])) for name, values in own.items()}
 
     def fitted(self, parameters: Mapping[str, float]) -> Speaker:
         """The speaker with these values, and with the context of the fit as its fixed one."""

@@ -108,6 +108,8 @@ class Context:
 
     def all_for(self, table: Table, role: str) -> list[int]:
         """The user's column, or else each that is headed as the role is and holds anything."""
+        if self.chosen.get(role, "").lower() == "none" and "none" not in table.keys:
+            return []
         if role in self.chosen:
             return [self.require(table, self.chosen[role])]
         taken = set(map(column_key, self.chosen.values()))

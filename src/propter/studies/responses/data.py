@@ -37,7 +37,7 @@ class Replicates(NamedTuple):
     """`times` is replicate x person: how often each was drawn, where people were."""
 
     summary: Summary
-    times: Array | None = None
+    times: NDArray[Any] | None = None
 
 
 def _numbered_by_answers(codes: Indices, unit: Indices, cell: Indices, value: Array) -> Indices:
@@ -124,7 +124,11 @@ class Responses:
         spread = f"{sizes.min():,.0f}" + (f" to {sizes.max():,.0f}" if np.ptp(sizes) else "")
         who = "No column tells people apart" if self.person is None else f"{self.people:,} people"
         joint = ";" if self.person is None else " by"
-        lines.insert(1, f"{who}{joint} {scenes:,} scenes, with {spread} responses to each item.")
+        lines.insert(
+            1,
+            f"{who}{joint} {scenes:,} scene{'s' * (scenes != 1)}, with {spread} "
+            f"responses to each item.",
+        )
         return "\n".join(lines)
 
     def only(self, rows: NDArray[np.bool_]) -> "Responses":
@@ -177,9 +181,11 @@ class Responses:
         means, sizes = self.summary()
         people = 0 if self.person is None else int(self.person.max()) + 1
         if self.person is not None and _FEWEST_PEOPLE <= people <= 0.8 * len(self.person):
-            draws = (rng.integers(people, size=people) for _ in range(count))
-            times = np.array([np.bincount(own, minlength=people) for own in draws], float)
-            return Replicates(self.totals_by(self.person)(times), times)
+            times = np.empty((count, people), np.uint8)
+            for own in times:
+                own[:] = np.bincount(rng.integers(people, size=people), minlength=people)
+            parts = map(self.totals_by(self.person), np.array_split(times, count // 16 + 1))
+            return Replicates(Summary(*map(np.concatenate, zip(*parts, strict=True))), times)
         if self.task == "choices":
             counts = rng.multinomial(sizes.astype(np.int64), means, (count, len(sizes)))
             return Replicates(

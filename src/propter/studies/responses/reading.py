@@ -19,7 +19,7 @@ from propter.studies.responses.context import Context, Reading, no_column
 from propter.studies.responses.data import Indices, Responses, Task, Unit
 from propter.studies.responses.privacy import heading, is_personal
 from propter.studies.responses.questions import PRACTICE, one_question
-from propter.studies.responses.repeats import once_each
+from propter.studies.responses.repeats import once_each, require_a_tally
 from propter.studies.responses.software import gorilla, jspsych, own, psychopy, qualtrics
 from propter.studies.responses.sources import read_source
 
@@ -189,6 +189,8 @@ def _responses(table: Table, context: Context, task: Task) -> Responses:
             )
             spread = np.where(weight > 1, np.array(variances)[rows], 0.0)
     is_tally = bool((weight != 1).any())
+    if is_tally and not has_ids and "count" not in context.chosen:
+        require_a_tally(table, unit * len(cells) + cell, context)
     people = roles.people_of(table, context) if has_ids or not is_tally else None
     is_kept = weight > 0
     if people is not None:

@@ -60,3 +60,27 @@ def once_each(
         f"{table.place(int(is_kept.argmin()))}: this person has answered this scene before, as "
         f"have {repeats - 1:,} more rows. {fix} `repeats=first` or `repeats=all`."
     )
+
+
+def require_a_tally(table: Table, cells: NDArray[np.intp], context: Context) -> None:
+    """It counts each thing once, or once in each file or batch."""
+    unused = [
+        own for own, key in zip(table.columns, table.keys, strict=True) if key not in context.used
+    ]
+    batches = [Column.filled("", len(table)), *filter(None, [table.marks.get("file")]), *unused]
+    has_a_column_a_word = "heading" in table.marks
+    if has_a_column_a_word or any(_is_once_in_each(cells, own) for own in batches):
+        return
+    index = context.find(table, "count")
+    assert index is not None
+    name = heading(table, index)
+    raise InputError(
+        f"{table.source}: column {name!r} is headed as a count, but rows repeat as "
+        f"single responses "
+        f"do. Say which it is, with `column=count={name}` or `column=count=none`."
+    )
+
+
+def _is_once_in_each(cells: NDArray[np.intp], batches: Column) -> bool:
+    is_full = 4 * len(cells) >= 3 * len(np.unique(cells)) * len(batches.values)
+    return is_full and len(combinations(cells, batches)[0]) == len(cells)

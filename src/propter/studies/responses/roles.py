@@ -39,6 +39,22 @@ def _is_order(table: Table, index: int, context: Context) -> bool:
     return bool(is_same.any() and (np.diff(numbers[order])[is_same] >= 0).all())
 
 
+def _counts_trials(table: Table, index: int, best: int, scenes: Column, context: Context) -> bool:
+    """A column of numbers, beside a better one for the scenes."""
+    key = table.keys[index]
+    is_by_name = names_scenes(table.columns[best], context)
+    if "scene" in key or (_MAY_COUNT.match(table.keys[best]) and not is_by_name):
+        return False
+    if not _varies_within(
+        table.columns[index], scenes
+    ):  # everyone had the same order, if it is one
+        return key.startswith("trial") and _is_order(table, index, context)
+    is_surer = is_by_name or table.keys[best].startswith("scene")
+    is_unheaded = key not in ROLES["scene"]
+    may_count = is_unheaded or bool(_MAY_COUNT.match(key))
+    return may_count and (is_surer or is_unheaded or _is_order(table, index, context))
+
+
 def scene_column(table: Table, context: Context) -> int | None:
     """No other column may name other scenes, unless it plainly counts the trials."""
     if "scene" in context.chosen:
@@ -60,7 +76,7 @@ def scene_column(table: Table, context: Context) -> int | None:
         return next((index for index in headed if table.keys[index] not in ROLES["question"]), None)
     best = options[0]
     meant = table.columns[best].map(lambda cell: scenes.find(cell) or "")
-    if best in by_number and _MAY_COUNT.match(table.keys[best]):
+    if not table.keys[best].startswith("scene"):  # numbers under any heading may be the scenes'
         options += (
             index
             for index in free
@@ -74,20 +90,7 @@ def scene_column(table: Table, context: Context) -> int | None:
         if not (meant.differs(other) & meant.test(bool) & other.test(bool)).any():
             context.account.columns[heading(table, rival)] = "the same scenes"
             continue
-        is_surer = best in by_name or table.keys[best].startswith("scene")
-        is_weaker = _MAY_COUNT.match(table.keys[rival]) and not _MAY_COUNT.match(table.keys[best])
-        may_count = (
-            rival in by_number
-            and (is_weaker or best in by_name)
-            and "scene" not in table.keys[rival]
-        )
-        if not (
-            may_count
-            and (
-                (is_surer and _MAY_COUNT.match(table.keys[rival]))
-                or _is_order(table, rival, context)
-            )
-        ):
+        if rival in by_name or not _counts_trials(table, rival, best, meant, context):
             raise _ambiguous(table, best, rival, "name different scenes", "scene")
         context.account.columns[heading(table, rival)] = "taken to count the trials"
     for index in free if best in by_number else ():
