@@ -142,7 +142,7 @@ def test_every_form_gives_the_clean_counts(write, name, content):
     ],
 )
 def test_a_malformed_line_is_named(write, monkeypatch, old, new, message):
-    monkeypatch.setattr(pieces, "TREE_CHARACTERS", 5000)
+    monkeypatch.setattr(pieces, "TREE_BYTES", 5000)
     with pytest.raises(propter.InputError, match=message):
         counts(write("c.conllu", WAS_BROKEN * 1000 + CLEAN.replace(old, new)))
 
@@ -150,7 +150,7 @@ def test_a_malformed_line_is_named(write, monkeypatch, old, new, message):
 def test_pieces_and_workers_change_nothing(data, monkeypatch):
     path = data / "treebanks/french_pud.conllu.gz"
     whole = propter.verbs.count(path, language="fr", workers=1).rows()
-    monkeypatch.setattr(pieces, "TREE_CHARACTERS", 70_000)
+    monkeypatch.setattr(pieces, "TREE_BYTES", 70_000)
     assert propter.verbs.count(path, language="fr", workers=3).rows() == whole
     assert (
         min(sum(row[form] for row in whole) for form in ("causative", "passive", "reflexive")) > 50

@@ -1,69 +1,129 @@
-"""Rebuild the bundled English lexicon, and the counts that `replicate verbs` reads.
+"""Rebuild the bundled English lexicon, and print how well it predicts each genre left out.
 
-python tools/build_lexicon.py DATA [FOLDER-TO-KEEP-PARSES-IN]
+python tools/build_lexicon.py DATA NLTK-CORPORA [FOLDER-TO-KEEP-PARSES-IN]
+
+With --replication, rebuild the counts that `replicate verbs` reads instead.
 """
 
 import json
+import re
 import sys
+import tempfile
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import polars as pl
+from genres import write_genres
+from scipy.stats import spearmanr
 
 import propter
 from propter.studies.replications.verbs import BUNDLED, recount
 from propter.verbs.estimates import CLASSES
+from propter.verbs.estimators.genres import GenreModel
 from propter.verbs.estimators.mixture import Mixture
 from propter.verbs.evaluation import HASPELMATH
-from propter.verbs.forms import FORMS
-from propter.verbs.inflection import is_base_verb
+from propter.verbs.forms import ANTICAUSATIVE
 from propter.verbs.lexicon import ABOUT, COUNTS
-from propter.verbs.names import read_verbs
+from propter.verbs.names import read_verbs, spelling
 
-LEAST_USES = 5
-LEAST_USES_IF_UNKNOWN = 20  # a word that the dictionary lacks is more often a parser's slip
-KEEP = ("subjectless", "moved")
+LEAST_USES = 3
+LEAST_USES_WITH_PARTICLE = 5
+LEAST_USES_TO_SCORE = 20
+PARTICLES = """about across ahead along apart around aside away back behind by down forth forward in
+off on out over round through together up"""
 
 
-def alternating(data):
+def alternating(data, corpora):
+    cooking = (corpora / "verbnet/cooking-45.3.xml").read_text(encoding="utf-8")
     verbnet = read_verbs(data / "verb-lists" / "verbnet21_alternating.tsv")
+    verbnet += re.findall(r'<MEMBER name="([a-z]+)"', cooking)
     names = {name.partition(" ")[0] for name in (*verbnet, *HASPELMATH) if "/" not in name}
     return " ".join(sorted(names))
 
 
-def main(folder, cache=None):
-    data = Path(folder)
-    for name, counts in recount(data, cache=cache).items():
-        counts.write(BUNDLED[name], force=True)
+def true_verbs(corpora):
+    """Only what WordNet lists as a verb gets an entry, so that no parser's slip does."""
+    lines = (corpora / "wordnet/index.verb").read_text(encoding="utf-8").splitlines()
+    return {spelling(line.split()[0].partition("_")[0]) for line in lines if line[0] != " "}
 
-    counts = propter.verbs.count(data / "europarl-en", keep=KEEP, cache=cache)
-    table, forms = counts.to_table(), FORMS[:3]
+
+def entries(counts, dictionary):
+    """Names, and verb x genre x form. A bare verb takes in its particle verbs."""
     lemma = pl.col("verb").str.split(" ").list.first()
-    # As in a list of verbs, a bare verb takes in its particle verbs.
-    bare = table.group_by(lemma).agg(pl.sum(*forms))
-    phrasal = table.filter(pl.col("verb").str.contains(" ")).select(bare.columns)
-    is_known = lemma.map_elements(is_base_verb, pl.Boolean)
-    enough = pl.sum_horizontal(forms) >= pl.when(is_known).then(LEAST_USES).otherwise(
-        LEAST_USES_IF_UNKNOWN
-    )
-    wanted = enough & pl.col("verb").str.contains(r"^[a-z][a-z-]+( [a-z]+)?$")
-    bare, phrasal = (each.filter(wanted).sort("verb") for each in (bare, phrasal))
+    particle = pl.col("verb").str.split(" ").list.get(1, null_on_oob=True)
+    tally = counts.tally.filter(lemma.is_in(list(dictionary)))
+    total = pl.sum("n").over("verb")
+    bare = tally.with_columns(lemma).filter(total >= LEAST_USES)
+    phrasal = tally.filter(particle.is_in(PARTICLES.split()), total >= LEAST_USES_WITH_PARTICLE)
+    tally = pl.concat([bare, phrasal])
+    names = sorted(tally["verb"].unique())
+    return names, replace(counts, verbs=names, tally=tally).genre_table()
 
-    mixture = Mixture.fit(bare.select(forms).to_numpy().astype(float), 2)
-    rows = pl.concat([bare, phrasal]).sort("verb")
-    likeliest = mixture.majorities(rows.select(forms).to_numpy().astype(float)).argmax(axis=1)
-    rows.with_columns(pl.Series("class", CLASSES[2]).gather(likeliest)).write_csv(COUNTS)
+
+def caused_share(uses):
+    return 1 - uses[..., ANTICAUSATIVE] / np.maximum(uses.sum(axis=-1), 1)
+
+
+def pooled(uses):
+    return Mixture.fit(uses.sum(axis=1), 2).rates(uses.sum(axis=1))[:, 0]
+
+
+def equally_weighted(uses):
+    sizes = uses.sum(axis=(0, 2), keepdims=True)
+    return pooled((uses * sizes.min() / sizes).round(1))
+
+
+def modelled(uses):
+    return GenreModel.fit(uses).estimates(uses)[:, 0]
+
+
+def leave_each_genre_out(genres, uses):
+    models = (pooled, equally_weighted, modelled)
+    print("genre", "verbs", *(model.__name__ for model in models), sep="\t")
+    for place, genre in enumerate(genres):
+        rest = np.delete(uses, place, axis=1)
+        scored = (uses[:, place].sum(axis=-1) >= LEAST_USES_TO_SCORE) & rest.any(axis=(1, 2))
+        seen = caused_share(uses[scored, place])
+        rhos = (f"{spearmanr(model(rest)[scored], seen).statistic:.3f}" for model in models)
+        print(genre, scored.sum(), *rhos, sep="\t")
+
+
+def main(data, corpora, cache=None):
+    with tempfile.TemporaryDirectory() as folder:
+        files = write_genres(data / "europarl-en", corpora, Path(folder)).values()
+        counts = propter.verbs.count(files, by_genre=True, language="en", cache=cache)
+    names, uses = entries(counts, true_verbs(corpora))
+    bare = uses[[" " not in name for name in names]]
+    leave_each_genre_out(counts.genres, bare)
+
+    model = GenreModel.fit(bare)
+    classes = pl.Series(CLASSES[2]).gather(model.majorities(uses).argmax(axis=1))
+    cells = {
+        genre: [" ".join(map(str, own)) if any(own) else None for own in column.tolist()]
+        for genre, column in zip(counts.genres, uses.astype(int).swapaxes(0, 1), strict=True)
+    }
+    pl.DataFrame({"verb": names, "class": classes, **cells}).write_csv(COUNTS)
     about = {
-        "corpus": "English Europarl 1996-2011, which is parliamentary speech and not all English",
-        "source": "Koehn 2005, by way of Laali and Kosseim 2017; parsed with en_core_web_sm 3.8.0",
+        "corpus": "seven genres of English: " + ", ".join(counts.genres),
+        "source": "Europarl (Koehn 2005, by way of Laali and Kosseim 2017); and from NLTK's data, "
+        "Brown (Francis and Kucera 1979), Project Gutenberg, ABC, Reuters-21578 and MASC (Ide et "
+        "al. 2010). Parsed with en_core_web_sm 3.8.0. Entries are verbs in WordNet 3.0",
         "words": counts.words,
-        "kept": KEEP,
+        "genres": counts.genres,
         "alternating_source": "VerbNet 2.1 (Kipper Schuler 2005) and Haspelmath (1993)",
-        "alternating": alternating(data),
-        "weights": mixture.weights.round(6).tolist(),
-        "shapes": mixture.shapes.round(6).tolist(),
+        "alternating": alternating(data, corpora),
+        "genre_worth": round(model.worth, 2),
+        "agreements": model.agreements.round(7).tolist(),
+        "rates": model.rates.round(7).tolist(),
     }
     ABOUT.write_text(json.dumps(about, indent=2) + "\n")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    paths = [Path(each) for each in sys.argv[1:] if each != "--replication"]
+    if "--replication" in sys.argv:
+        for name, found in recount(paths[0], cache=next(iter(paths[2:]), None)).items():
+            found.write(BUNDLED[name], force=True)
+    else:
+        main(*paths)

@@ -1,13 +1,17 @@
+import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import App, Parameter
 
 import propter
 from propter._io.files import check_output
-from propter._io.results import Result
 from propter._support.defaults import PLOTTED_FORMATS, TABLE_FORMATS
+from propter._support.errors import InputError
 from propter.cli.options import PRINT, Cluster, Output, Seed, WorkerCount, repeatable
+
+if TYPE_CHECKING:
+    from propter.verbs.counts import Counts
 
 verbs = App(name="verbs", help="Learn from corpora which verbs describe externally caused events.")
 
@@ -27,20 +31,29 @@ def count(
     /,
     *,
     verbs: Annotated[Path | None, Parameter(help="A list of verbs; every verb by default.")] = None,
-    language: Annotated[str, Parameter(help="The corpus's language.")] = "en",
+    language: Annotated[
+        str | None, Parameter(help="Such as de; told from the text by default.")
+    ] = None,
+    by_genre: Annotated[bool, Parameter(help="Each file or folder given is a genre.")] = False,
     model: Models = (),
     translation: Annotated[
         tuple[str, ...], repeatable("LANGUAGE=FILE, or a TSV corpus's column.")
     ] = (),
     alignment: Annotated[tuple[str, ...], repeatable("A Pharaoh file, or LANGUAGE=FILE.")] = (),
+    rules: Annotated[Literal["default", "paper"], Parameter(help="Which uses count.")] = "default",
     verb_links_only: Annotated[
-        bool, Parameter(help="The two verbs themselves must align.")
-    ] = False,
-    keep: Annotated[tuple[str, ...], repeatable("Also count subjectless or moved uses.")] = (),
+        bool | None, Parameter(help="The two verbs must align, as by the default rules.")
+    ] = None,
+    keep: Annotated[tuple[str, ...], repeatable("Also count a kind of use, such as clausal.")] = (),
     drop: Annotated[
-        tuple[str, ...], repeatable("Leave out clausal, particle, stative or object-drop.")
+        tuple[str, ...],
+        repeatable("Leave out subjectless, moved, particle, stative or object-drop."),
     ] = (),
     concordance: Annotated[Path | None, Parameter(help="Write each use's sentence here.")] = None,
+    all_tokens: Annotated[
+        bool, Parameter(help="The concordance also has what is left out.")
+    ] = False,
+    corrections: Annotated[Path | None, Parameter(help="Corrected rows of a concordance.")] = None,
     cache: Annotated[Path | None, Parameter(help="Keep parses and alignments here.")] = None,
     workers: WorkerCount = None,
     cluster: Cluster = None,
@@ -48,11 +61,15 @@ def count(
 ) -> None:
     """Count each verb's causative, anticausative and passive uses."""
 
-    def compute() -> Result:
+    def compute() -> "Counts":
         counts = propter.verbs.count(
             corpus,
             verbs=verbs,
             language=language,
+            by_genre=by_genre,
+            rules=rules,
+            all_tokens=all_tokens,
+            corrections=corrections,
             model=model,
             translation=translation,
             alignment=alignment,
@@ -69,7 +86,12 @@ def count(
 
     if concordance:
         check_output(concordance, TABLE_FORMATS, output.force)
-    output.deliver(compute)
+    elif all_tokens:
+        raise InputError("`all_tokens=` adds to a concordance. Name one with `concordance=`.")
+    counts = output.compute(compute, TABLE_FORMATS)
+    output.show(counts)
+    if output.json or output.output:
+        print(counts.account(), file=sys.stderr)
 
 
 @verbs.command(sort_key=1)

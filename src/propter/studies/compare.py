@@ -134,7 +134,11 @@ class Comparison(Result):
         """A paragraph for a paper."""
         sentences = methods.data_sentences(self.responses, self.record)
         names = ", ".join(name for name in self.models if name != NESTED)
-        done = (own for own in self._what_was_done() if "columns" not in own)
+        done = [own for own in self._what_was_done() if "columns" not in own]
+        if self.fixed:
+            done.append("Each speaker was also scored with its stored parameters held fixed.")
+        scores = (f"{name}, {how}, {bic:.1f}" for bic, name, how in self._ranked())
+        done.append(f"The BICs were: {'; '.join(scores)}.")
         return " ".join([*sentences, f"We compared these models: {names}.", *done, self.verdict])
 
     def _write(self, path: Path, extension: str) -> None:

@@ -1,33 +1,41 @@
 """`verbs count`: causative, anticausative and passive uses of each verb."""
 
+import os
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import replace
+from pathlib import Path
 
 import polars as pl
 
 from propter._io.files import Location
+from propter._io.tables.reading import TableSource
 from propter._support import progress
 from propter._support.arguments import as_list, checked
 from propter._support.errors import InputError, choose
 from propter._support.workers import Workers, jobs_in_flight, local_processes, run_jobs
-from propter.verbs.alternation import alternating_verbs
+from propter.verbs.combining import combined, with_corrections
 from propter.verbs.corpus.alignment import BETWEEN_SPACES, WORDS_AND_MARKS
 from propter.verbs.corpus.checkpoints import checkpoints
 from propter.verbs.corpus.parsing import default_model, require_model
-from propter.verbs.corpus.pieces import CorpusFile, CorpusSource, Piece, corpus_files
+from propter.verbs.corpus.pieces import CorpusFile, CorpusSource, corpus_files
+from propter.verbs.corrections import read_corrections
 from propter.verbs.counts import Counts
-from propter.verbs.extraction import Found, Job, Plan, Translated, extract
-from propter.verbs.lexicon import alternating
+from propter.verbs.extraction import Found, Job, extract
+from propter.verbs.identifying import generic_note, identified, require_language
+from propter.verbs.language import language_code
 from propter.verbs.names import VerbList, read_verbs
 from propter.verbs.parallel import Text, aligned, parallel_jobs, require_equal_lengths
-from propter.verbs.uses import DOUBTFUL, LEFT_OUT
+from propter.verbs.sides import Plan
+from propter.verbs.uses import OPTIONAL, RULES, Rules
 
 ByLanguage = str | Iterable[str] | Mapping[str, Location]
 """`LANGUAGE=VALUE` texts, or a mapping."""
 
-_PIECES_BETWEEN_MERGES = 8
+_WORTH_WORKERS = 100_000  # bytes
+_MOST_FILES_NAMED = 5
 
 
 def _by_language(given: ByLanguage, usual: str | None) -> dict[str, str]:
@@ -45,7 +53,7 @@ def _by_language(given: ByLanguage, usual: str | None) -> dict[str, str]:
 
 
 def _text(language: str, corpus: CorpusSource) -> Text:
-    return Text(language, [CorpusFile(path) for path in corpus_files(corpus)])
+    return Text(language, [CorpusFile(path) for path in corpus_files(corpus)[0]])
 
 
 def _translations(source: Text, given: ByLanguage) -> list[Text]:
@@ -64,19 +72,74 @@ def _translations(source: Text, given: ByLanguage) -> list[Text]:
     return targets
 
 
+def _genres(corpus: CorpusSource) -> dict[str, str]:
+    """Each file's genre, which is the name of the file or folder that was given."""
+    genres: dict[str, str] = {}
+    for given in map(Path, [corpus] if isinstance(corpus, str | os.PathLike) else corpus):
+        name = given.resolve().name if given.is_dir() else given.name.split(".")[0]
+        genres |= dict.fromkeys(map(str, corpus_files(given)[0]), name)
+    if len(set(genres.values())) < 2:
+        raise InputError(
+            "`by_genre=` needs two genres. Give a file or folder for each, named apart."
+        )
+    return genres
+
+
+def _rules(name: str, keep: str | Iterable[str], drop: str | Iterable[str]) -> Rules:
+    rules = RULES[choose("set of rules", name, RULES)]
+    kept = {choose("kind of use to keep", kind, OPTIONAL) for kind in as_list(keep)}
+    dropped = {choose("kind of use to drop", kind, OPTIONAL) for kind in as_list(drop)}
+    if kept & dropped:
+        raise InputError(f"`keep=` and `drop=` both name {min(kept & dropped)}. Choose one.")
+    return replace(rules, left_out=tuple(sorted({*rules.left_out, *dropped} - kept)))
+
+
+def _skipped_note(skipped: Sequence[Path]) -> str | None:
+    names = ", ".join(path.name for path in skipped[:_MOST_FILES_NAMED])
+    rest = len(skipped) - _MOST_FILES_NAMED
+    more = f" and {rest:,} more" if rest > 0 else ""
+    return f"Skipped {names}{more}. Name a file to have it read." if skipped else None
+
+
+def _run(
+    jobs: Iterable[Job], reading: progress.Task, is_raw: bool, workers: Workers
+) -> Iterator[Found]:
+    """Reading runs ahead of the work, so progress is what has been read for finished jobs."""
+    read_by: deque[int] = deque()
+
+    def noted() -> Iterator[Job]:
+        for job in jobs:
+            read_by.append(reading.done)
+            yield job
+
+    # Parsing holds Python's lock and needs processes, which a short text is not worth.
+    local = local_processes if is_raw else ThreadPoolExecutor
+    if workers is None and (reading.total or 0) < _WORTH_WORKERS:
+        workers = 1
+    with progress.task(reading.description, reading.total) as task:
+        in_flight = jobs_in_flight(workers)
+        for found in run_jobs(extract, noted(), workers, None, local=local, in_flight=in_flight):
+            task.done = read_by.popleft()
+            yield found
+
+
 @checked
 def count(
     corpus: CorpusSource,
     *,
     verbs: VerbList | None = None,
-    language: str = "en",
+    language: str | None = None,
+    by_genre: bool = False,
     model: ByLanguage = (),
     translation: ByLanguage = (),
     alignment: ByLanguage = (),
-    verb_links_only: bool = False,
+    rules: str = "default",
+    verb_links_only: bool | None = None,
     keep: str | Iterable[str] = (),
     drop: str | Iterable[str] = (),
     concordance: bool = False,
+    all_tokens: bool = False,
+    corrections: "TableSource | None" = None,
     cache: Location | None = None,
     workers: Workers = None,
 ) -> Counts:
@@ -88,22 +151,29 @@ def count(
         CoNLL-U or text files, compressed or not, or folders of them.
     verbs : path or iterable of str, optional
         The verbs to count, such as "melt", "wake up" or "learn/teach", or a file that lists them.
-    language : str
-        The code of the corpus's language.
+    language : str, optional
+        The code of the corpus's language. By default, its commonest words tell.
+    by_genre : bool
+        Count each file or folder in `corpus` as a genre of its own, which `fit` then models.
     model : str, "LANGUAGE=MODEL" texts or mapping
         The name or folder of the spaCy model for raw text. By default, the language's small one.
     translation : "LANGUAGE=FILE" texts or mapping
         The corpus in other languages, segment for segment. A bare language names a TSV's column.
     alignment : str, "LANGUAGE=FILE" texts or mapping
         Word links in Pharaoh format; a bare file is for the first translation. Else eflomal aligns.
-    verb_links_only : bool
-        Count a translated use only if the two verbs themselves are linked.
-    keep : str or iterable of str
-        Also count "subjectless" or "moved" uses, which the paper leaves out.
-    drop : str or iterable of str
-        Leave out "clausal", "particle", "stative" or "object_drop" uses.
+    rules : {"default", "paper"}
+        The paper's take only uses whose subject and object stand in the verb's own clause.
+    verb_links_only : bool, optional
+        Count a translated use only if the two verbs are linked. True but for the paper's rules.
+    keep, drop : str or iterable of str
+        Count, or leave out, "clausal", "subjectless", "moved", "particle", "stative" or
+        "object_drop" uses.
     concordance : bool
-        Also keep each counted use with its file, line and sentence.
+        Also keep each counted use with its arguments, sentence and place.
+    all_tokens : bool
+        Keep the tokens that are left out in the concordance too, each with its reason.
+    corrections : path, frame or list of dicts, optional
+        Rows of a concordance of this corpus, whose `verb` and `form` replace those found.
     cache : path, optional
         A folder in which to keep parses and alignments for later runs.
     workers : int, str or Executor, optional
@@ -114,10 +184,20 @@ def count(
     -------
     Counts
         Each verb's causative, anticausative and passive uses, and whether it alternates. With
-        translations, a count for each combination of forms.
+        translations, a count for each combination of forms. `left_out` has the other verb
+        tokens by reason, and `notes` says how the corpus was read.
     """
-    source = _text(language.lower(), corpus)
+    corpus = corpus if isinstance(corpus, str | os.PathLike) else list(corpus)
+    paths, skipped = corpus_files(corpus)
+    files = [CorpusFile(path) for path in paths]
+    code, note = (language_code(language), None) if language else identified(files)
+    source = Text(code, files)
+    genres = _genres(corpus) if by_genre else {}
     targets = _translations(source, translation)
+    if genres and targets:
+        raise InputError("`by_genre=` is for one language. Leave it or `translation=` out.")
+    for text in (source, *targets):
+        require_language(text.files, text.language)
     given = _by_language(alignment, targets[0].language if targets else "?")
     strays = given.keys() - {target.language for target in targets}
     if strays:
@@ -125,83 +205,55 @@ def count(
             f"`alignment=`: there is no `translation=` for {', '.join(strays)}. Add one."
         )
     alignments = {name: _text(name, path) for name, path in given.items()}
+    edits = None if corrections is None else read_corrections(corrections, list(map(str, paths)))
 
-    kept = {choose("kind of use to keep", name, LEFT_OUT) for name in as_list(keep)}
-    dropped = [choose("kind of use to drop", name, DOUBTFUL) for name in as_list(drop)]
     named = _by_language(model, source.language)
     raw = [text.language for text in (source, *targets) if not text.is_parsed]
-    splitting = {
-        target.language: BETWEEN_SPACES if target.language in given else WORDS_AND_MARKS
-        for target in targets
-    }
+    chosen = _rules(rules, keep, drop)
     plan = Plan(
         source.language,
         {each: named.get(each, default_model(each)) for each in raw},
         None if verbs is None else tuple(read_verbs(verbs)),
-        (*(name for name in LEFT_OUT if name not in kept), *dropped),
-        concordance,
-        splitting=splitting,
-        verb_links_only=verb_links_only,
+        chosen,
+        concordance=concordance or all_tokens or edits is not None,
+        all_tokens=all_tokens or edits is not None,
+        splitting={
+            target.language: BETWEEN_SPACES if target.language in given else WORDS_AND_MARKS
+            for target in targets
+        },
+        verb_links_only=chosen.follows_arguments if verb_links_only is None else verb_links_only,
     )
-    for name in plan.models.values():
-        require_model(name)
+    for each, name in plan.models.items():
+        require_model(name, each)
     length = require_equal_lengths(source, [*targets, *alignments.values()]) if targets else 0
 
     run = [plan, *(part for text in (source, *targets) for part in text.identity)]
     is_slow = raw or len(alignments) < len(targets)
-    size = sum(file.size for file in source.files)
+    reading = progress.Task("Counting verbs", sum(file.size for file in files))
     with checkpoints(run, cache) if is_slow else nullcontext() as saved:
         plan = replace(plan, checkpoints=saved)
         for target in targets:
             if saved and length and target.language not in alignments:
                 alignments[target.language] = aligned(source, target, saved)
-        with progress.task("Counting verbs", size) as task:
-            pieces = (piece for file in source.files for piece in file.pieces(plan.language, task))
-            jobs: Iterable[Job]
-            if not targets:
-                jobs = (Job(plan, piece, {}) for piece in pieces)
-            elif length:
-                jobs = parallel_jobs(plan, source, targets, alignments, length, task)
-            else:
-                jobs = ()
-            # Parsing holds Python's lock and needs processes, which a short text is not worth.
-            local = local_processes if raw else ThreadPoolExecutor
-            if workers is None and size < 100_000:
-                workers = 1
-            found = run_jobs(
-                extract, jobs, workers, None, local=local, in_flight=jobs_in_flight(workers)
-            )
-            return _combined(found, plan, [target.language for target in targets])
+        jobs: Iterable[Job] = ()
+        if not targets:
+            pieces = (piece for file in files for piece in file.pieces(plan.language, reading))
+            jobs = (Job(plan, piece, {}) for piece in pieces)
+        elif length:
+            jobs = parallel_jobs(plan, source, targets, alignments, length, reading)
+        found = _run(jobs, reading, bool(raw), workers)
+        counts = combined(found, plan, [target.language for target in targets], genres)
 
-
-def _merged(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
-    return pl.concat(frames).group_by(pl.exclude("n")).agg(pl.sum("n"))
-
-
-def _combined(results: Iterator[Found], plan: Plan, languages: Sequence[str]) -> Counts:
-    nothing = Piece(True, [])
-    empty = extract(Job(plan, nothing, dict.fromkeys(languages, Translated(nothing, []))))
-    words = 0
-    tallies = [empty.tally]
-    arguments = [empty.arguments]
-    lines = [empty.concordance]
-    for found in results:
-        words += found.words
-        tallies.append(found.tally)
-        arguments.append(found.arguments)
-        lines.append(found.concordance)
-        if len(tallies) > _PIECES_BETWEEN_MERGES:
-            tallies = [_merged(tallies)]
-            arguments = [_merged(arguments)]
-    tally = _merged(tallies).sort(pl.exclude("n"))
-    totals = tally.group_by("verb").agg(pl.sum("n")).sort("n", "verb", descending=[True, False])
-    concordance = None
-    if plan.concordance:
-        concordance = pl.concat(frame for frame in lines if frame is not None)
-    return Counts(
-        plan.verbs or totals["verb"].to_list(),
-        tally,
-        alternating_verbs(_merged(arguments), alternating() if plan.language == "en" else ()),
-        words=words,
-        concordance=concordance,
+    if edits is not None:
+        counts = with_corrections(counts, edits, plan)
+    lines = counts.concordance
+    if lines is not None and not all_tokens:
+        lines = lines.filter(pl.col("reason").is_null()).drop("reason")
+    is_filtered = plan.verbs and plan.language == "en" and not source.is_parsed
+    notes = (
+        note,
+        *(generic_note(text.language) for text in (source, *targets)),
+        _skipped_note(skipped),
+        "Only lines that may hold a listed verb were parsed." if is_filtered else None,
     )
+    return replace(counts, concordance=lines, notes=tuple(filter(None, notes)))

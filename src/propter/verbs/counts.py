@@ -2,19 +2,21 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from propter._io.files import Location
 from propter._io.results import Result, Row, format_rows, write_table
 from propter._io.tables.reading import TableSource, read_table
 from propter._io.tables.table import Table, is_missing, to_count, to_number
+from propter._support.arrays import Array
 from propter._support.errors import InputError, choose
-from propter.verbs.forms import FORMS
+from propter.verbs.forms import ANTICAUSATIVE, FORMS, LEFT_OUT, REFLEXIVE
 from propter.verbs.names import VERB_COLUMNS, Listed, members, tidy_name
 from propter.verbs.uses import FORM
 
@@ -25,12 +27,20 @@ _HEADINGS = {
 }
 _SPELLINGS = {name: form for form, names in _HEADINGS.items() for name in names}
 _SPELLINGS |= {form[0]: form for form in FORMS} | {"reflexive": "reflexive"}
+_NOT_COUNTED = (LEFT_OUT, "none", "other", "x")
 _KNOWN = (*VERB_COLUMNS, *_SPELLINGS.keys() - set("capr"), "form", "n", "count")
+
+
+def form_named(text: str) -> str:
+    """A form as a user may write it in a concordance, or `LEFT_OUT`."""
+    return _SPELLINGS.get(choose("form", text, [*_SPELLINGS, *_NOT_COUNTED]), LEFT_OUT)
 
 
 @dataclass(frozen=True, eq=False)
 class Counts(Result):
     """`tally` has `n` for each verb and combination of forms: `form`, `de_form` and so on.
+
+    It may also have a `genre`. Every verb token is either `counted` or `left_out` for a reason.
 
     In rows and JSON, `anticausative` includes the uses that a reflexive marks.
     """
@@ -41,6 +51,13 @@ class Counts(Result):
     weights: dict[str, float] = field(default_factory=dict)
     words: int = 0
     concordance: pl.DataFrame | None = None
+    counted: int = 0
+    left_out: Mapping[str, int] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+    @property
+    def genres(self) -> list[str]:
+        return sorted(self.tally["genre"].unique()) if "genre" in self.tally.columns else []
 
     @property
     def languages(self) -> list[str]:
@@ -75,21 +92,60 @@ class Counts(Result):
                 row["alternates"] = verb in self.alternating
         return list(rows.values())
 
+    def genre_table(self) -> Array:
+        """Verb x genre x form, with reflexives among the anticausatives."""
+        places = [
+            self.tally[column].replace_strict(names, range(len(names))).to_numpy()
+            for column, names in (("verb", list(self.verbs)), ("genre", self.genres))
+        ]
+        forms = self.tally["form"].to_physical().to_numpy()
+        table = np.zeros((len(self.verbs), len(self.genres), REFLEXIVE))
+        np.add.at(
+            table,
+            (*places, np.where(forms == REFLEXIVE, ANTICAUSATIVE, forms)),
+            self.tally["n"].to_numpy(),
+        )
+        return table
+
+    def by_genre(self) -> list[Row]:
+        return [
+            {"verb": row["verb"], "genre": genre} | row
+            for genre in self.genres
+            for row in replace(self, tally=self.tally.filter(genre=genre)).by_verb()
+            if any(row[form] for form in FORMS)
+        ]
+
     def rows(self) -> list[Row]:
-        return self.tally.to_dicts() if self.languages else self.by_verb()
+        if self.languages:
+            return self.tally.to_dicts()
+        order = {verb: place for place, verb in enumerate(self.verbs)}
+        return sorted(self.by_genre(), key=lambda row: order[row["verb"]]) or self.by_verb()
 
     def document(self) -> Any:
+        if not self.languages:
+            return self.rows()
         rows = {row["verb"]: row for row in self.by_verb()}
-        if self.languages:
-            for cell in self.tally.to_dicts():
-                verb = cell.pop("verb")
-                rows[verb].setdefault("translations", []).append(cell)
+        for cell in self.tally.to_dicts():
+            verb = cell.pop("verb")
+            rows[verb].setdefault("translations", []).append(cell)
         return list(rows.values())
 
-    def __str__(self) -> str:
+    def account(self) -> str:
+        """What became of every verb token, and how the corpus was read."""
         linked = f" translated into {' and '.join(self.languages)}" if self.languages else ""
-        total = f"{self.tally['n'].sum():,} uses{linked} in {self.words:,} words."
-        return "\n".join(filter(None, [format_rows(self.by_verb()), total]))
+        lines = [f"{self.tally['n'].sum():,} uses{linked} in {self.words:,} words."]
+        others = sum(self.left_out.values())
+        reasons = ", ".join(f"{name.replace('_', ' ')} {n:,}" for name, n in self.left_out.items())
+        if self.words:
+            lines.append(
+                f"Verb tokens: {self.counted + others:,}. Counted: {self.counted:,}. "
+                f"Left out: {others:,}{f' ({reasons})' if reasons else ''}."
+            )
+        return "\n".join([*lines, *self.notes])
+
+    def __str__(self) -> str:
+        table = format_rows(self.by_verb() if self.languages else self.rows())
+        return "\n".join(filter(None, [table, self.account()]))
 
     def write_concordance(self, path: Location, *, force: bool = False) -> None:
         if self.concordance is None:
@@ -144,18 +200,22 @@ def read_counts(source: "TableSource | Counts") -> Counts:
     verbs = list(map(tidy_name, table.column(table.require(VERB_COLUMNS))))
     names, cells = _cells(table)
     weighing = table.find(["weight"])
-    rows = []
+    genres = table.find(["genre"])
+    rows: list[tuple[Any, ...]] = []
     weights = {}
     problems = []
     for row, forms, count in cells:
         try:
-            if not verbs[row]:
+            if not verbs[row] and form_named(forms[0]) != LEFT_OUT:
                 raise InputError("the verb is missing. Fill it in, or remove the row.")
             if count and is_missing(count) and count != "-":
                 raise InputError(f"the count is {count!r}. Give a number, or 0.")
+            if form_named(forms[0]) == LEFT_OUT:
+                continue
             known = (_SPELLINGS[choose("form", form, _SPELLINGS)] for form in forms)
+            genre = [] if genres is None else [table.rows[row][genres].strip().lower()]
             is_blank = not count.strip("-")
-            rows.append((verbs[row], *known, 0 if is_blank else to_count(count)))
+            rows.append((verbs[row], *genre, *known, 0 if is_blank else to_count(count)))
             if weighing is not None:
                 weights[verbs[row]] = max(to_number(table.rows[row][weighing] or "1"), 0)
         except InputError as error:
@@ -165,7 +225,10 @@ def read_counts(source: "TableSource | Counts") -> Counts:
         problems.append(f"{name}: counts no use of any verb. Count a larger corpus.")
     if problems:
         raise InputError(*dict.fromkeys(problems))
-    schema = {"verb": pl.String(), **dict.fromkeys(names, FORM), "n": pl.Int64()}
+    texts = dict.fromkeys(["verb"] if genres is None else ["verb", "genre"], pl.String())
+    schema = {**texts, **dict.fromkeys(names, FORM), "n": pl.Int64()}
     return Counts(
-        list(dict.fromkeys(verbs)), pl.DataFrame(rows, schema, orient="row"), weights=weights
+        list(dict.fromkeys(row[0] for row in rows)),
+        pl.DataFrame(rows, schema, orient="row"),
+        weights=weights,
     )

@@ -10,6 +10,7 @@ from propter._io.results import Row
 from propter._support.arrays import Array
 
 if TYPE_CHECKING:
+    from propter.verbs.estimators.genres import GenreModel
     from propter.verbs.estimators.mixture import Mixture
 
 CLASSES = {2: ("internal", "external"), 3: ("internal", "unspecified", "external")}
@@ -49,6 +50,12 @@ def estimated(
         label = labels[int(chances.argmax())]
         verbs.append(Verb(name, label, mean, low, high, float(chances.max()), count))
     return verbs
+
+
+def by_genres(model: "GenreModel", names: Sequence[str], uses: Array, classes: Array) -> list[Verb]:
+    """`uses` is verb x genre x form."""
+    totals = uses.sum(axis=(1, 2)).round().astype(np.int64).tolist()
+    return estimated(names, classes, model.estimates(uses).tolist(), totals)
 
 
 def by_mixture(mixture: "Mixture", names: Sequence[str], uses: Array, classes: Array) -> list[Verb]:

@@ -15,7 +15,8 @@ from propter._support.arrays import Array
 from propter._support.defaults import PLOTTED_FORMATS
 from propter._support.errors import InputError, choose, require_between
 from propter.verbs.counts import Counts, read_counts
-from propter.verbs.estimates import Verb, by_mixture, estimated
+from propter.verbs.estimates import Verb, by_genres, by_mixture, estimated
+from propter.verbs.estimators.genres import GenreModel
 from propter.verbs.estimators.mixture import Mixture, Support, class_support
 from propter.verbs.estimators.network import fit_network
 from propter.verbs.evaluation import Evaluation, evaluate, read_scale
@@ -103,6 +104,7 @@ def fit(
     ----------
     counts : Counts, path, frame or list of dicts
         What `count` gives, or a table of verb, causative, anticausative and passive.
+        With a `genre` column, the default estimator gives each verb's rate in an average genre.
     estimator : {"default", "paper"}
         A mixture in which each verb has one class, or the network of Samardžić and Merlo (2014),
         in which each use has.
@@ -150,6 +152,12 @@ def fit(
         means = fitted.classes @ np.linspace(0, 1, classes)
         rates = [(mean, None, None) for mean in means.tolist()]
         verbs = estimated(counts.verbs, fitted.classes, rates, totals.astype(int).tolist())
+    elif len(counts.genres) > 1:
+        by_genre = counts.genre_table()
+        model = GenreModel.fit(by_genre)
+        uses = model.balanced(by_genre).round(1)
+        verbs = by_genres(model, counts.verbs, by_genre, Mixture.fit(uses, classes).classes(uses))
+        supported, support = class_support(uses)
     else:
         # Each language has an equal say in a use, which stays one use.
         uses = table @ np.eye(len(FORMS))[cells].mean(axis=1)

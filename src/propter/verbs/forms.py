@@ -2,3 +2,5 @@
 
 FORMS = ("causative", "anticausative", "passive", "reflexive")
 CAUSATIVE, ANTICAUSATIVE, PASSIVE, REFLEXIVE = range(len(FORMS))
+LEFT_OUT = "left out"
+"""What a concordance has in place of a form, for a token that does not count."""

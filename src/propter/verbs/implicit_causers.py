@@ -66,7 +66,7 @@ def implicit(
         A sequence of uses, each with its `verb`, `form`, `external`, `file`, `line` and `sentence`.
     """
     require_between("`threshold=`", threshold, 0, 1)
-    uses = count(corpus, model=model, concordance=True, workers=workers).concordance
+    uses = count(corpus, language="en", model=model, concordance=True, workers=workers).concordance
     assert uses is not None
     names = uses["verb"].unique().to_list()
     looked_up = show((entry_for(name) or {"verb": name})["verb"] for name in names)
@@ -76,7 +76,7 @@ def implicit(
         entry = lexicon[use["verb"]]
         sentence = use["left"] + use["word"] + use["right"]
         # An intransitive hides a causer only if the verb alternates: "she ate" does not.
-        is_bare = use["form"] != "causative" and entry.alternates and not use["clausal"]
+        is_bare = use["form"] != "causative" and entry.alternates
         hides = not use["agent"] if use["form"] == "passive" else is_bare
         is_external = entry.external is not None and entry.external >= threshold
         if hides and is_external and not _GIVES_A_CAUSE.search(sentence):

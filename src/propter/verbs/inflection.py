@@ -44,8 +44,7 @@ def base_form(word: str) -> str:
     >>> base_form("learnt"), base_form("found")
     ('learn', 'found')
     """
-    lemmas = None if is_base_verb(word) else look_up("lemma_lu.csv.gz", word, "verb")
-    return lemmas[0].split("/")[0] if lemmas else word
+    return word if is_base_verb(word) else next(iter(lemmas_of(word)), word)
 
 
 def forms_of(verb: str) -> set[str]:
@@ -80,10 +79,15 @@ def inflect(verb: str, tense: Tense) -> str:
     return str(next(iter(getInflection(verb, tense)), verb))
 
 
+def lemmas_of(word: str) -> list[str]:
+    """The verbs that have this form, the likeliest first."""
+    lemmas = look_up("lemma_lu.csv.gz", word, "verb")
+    return lemmas[0].split("/") if lemmas else []
+
+
 def lemma_of(word: str) -> str | None:
     """The verb of which a lower-case word may be a form."""
-    lemmas = look_up("lemma_lu.csv.gz", word, "verb") if word.islower() else None
-    options = lemmas[0].split("/") if lemmas else []
+    options = lemmas_of(word) if word.islower() else []
     # "Fell" and "found" are more often past tenses than verbs of their own.
     return next((lemma for lemma in options if lemma != word), word) if options else None
 

@@ -12,8 +12,9 @@ import numpy as np
 
 from propter._io.results import ResultList, Row, format_rows
 from propter._support.arguments import as_list, checked
+from propter._support.arrays import Array
 from propter._support.defaults import PLOTTED_FORMATS
-from propter.verbs.estimates import Verb, by_mixture
+from propter.verbs.estimates import Verb, by_genres
 from propter.verbs.forms import FORMS, REFLEXIVE
 from propter.verbs.names import members
 
@@ -34,7 +35,7 @@ def about() -> dict[str, Any]:
 
 @cache
 def alternating() -> frozenset[str]:
-    """From VerbNet and Haspelmath, since parliament seldom has occasion to boil anything."""
+    """From VerbNet and Haspelmath, since a corpus seldom shows both uses of a rare verb."""
     return frozenset(about()["alternating"].split())
 
 
@@ -48,11 +49,19 @@ def entry_for(verb: str) -> dict[str, str] | None:
     return entries().get(name) or entries().get(name.partition(" ")[0])
 
 
+def uses_in(entry: dict[str, str]) -> Array:
+    """Genre x form. A cell holds the causative, anticausative and passive counts."""
+    return np.array([(entry[genre] or "0 0 0").split() for genre in about()["genres"]], float)
+
+
 def share(verb: str, form: str) -> float | None:
+    """Of its uses, with a large genre counting for no more than a genre is worth."""
     entry = entry_for(verb)
     if entry is None:
         return None
-    return int(entry[form]) / sum(int(entry[each]) for each in FORMS[:REFLEXIVE])
+    uses = uses_in(entry)
+    balanced = (uses / (about()["genre_worth"] + uses.sum(axis=1, keepdims=True))).sum(axis=0)
+    return float(balanced[FORMS.index(form)] / balanced.sum())
 
 
 def intransitive_share(verb: str) -> float | None:
@@ -84,18 +93,15 @@ def show(verbs: str | Iterable[str]) -> Entries:
     >>> [each.event_class for each in show(["sink", "close", "frobnicate"])]
     ['internal', 'external', None]
     """
-    from propter.verbs.estimators.mixture import Mixture
+    from propter.verbs.estimators.genres import GenreModel
 
     names = as_list(verbs)
     found = [[entries()[each] for each in members(name) if each in entries()] for name in names]
-    forms = FORMS[:REFLEXIVE]
-    counts = np.array(
-        [[sum(int(row[form]) for row in own) for form in forms] for own in found], float
-    )
-    counts = counts.reshape(-1, len(forms))
-    mixture = Mixture(np.array(about()["weights"]), np.array(about()["shapes"]))
-    # Over all verbs, the mixture's own classes mostly set apart those that take no object.
-    scored = by_mixture(mixture, names, counts, mixture.majorities(counts))
+    counts = np.zeros((len(names), len(about()["genres"]), REFLEXIVE))
+    for place, own in enumerate(found):
+        counts[place] += sum(map(uses_in, own))
+    model = GenreModel(np.array(about()["rates"]), np.array(about()["agreements"]))
+    scored = by_genres(model, names, counts, model.majorities(counts))
     return Entries(
         tuple(
             replace(each, alternates=alternates(each.verb)) if own else Verb(each.verb)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from propter._io.files import Location, decode, read_bytes
 from propter._io.tables.reading import MOST_BYTES, TEXT_FORMATS, read_table
 from propter._io.tables.table import column_key
 from propter._support.errors import InputError, quoted
-from propter.verbs.inflection import base_form, forms_of, is_base_verb
+from propter.verbs.inflection import forms_of, is_base_verb
 
 VerbList = Location | Iterable[str]
 VERB_COLUMNS = ("verb", "verbs", "lemma", "lemmas")
@@ -45,24 +45,20 @@ def members(name: str) -> list[str]:
     )
 
 
-def use_name(lemma: str, particle: str, is_english: bool) -> str:
-    """A parser's lemma may be an inflected form, such as "learnt"."""
-    lemma = spelling(base_form(lemma) if is_english else lemma)
-    return f"{lemma} {particle}" if particle else lemma
-
-
 class Listed:
     """A bare verb takes in its particle verbs, except those that the list names themselves."""
 
-    def __init__(self, names: Sequence[str]) -> None:
+    def __init__(self, names: Sequence[str], without_reflexive: Callable[[str], str] = str) -> None:
         self.names = list(names)
+        self._without_reflexive = without_reflexive
         self._rows: dict[str, list[str]] = {}
         for name in self.names:
             for member in members(name):
                 self._rows.setdefault(member, []).append(name)
 
     def rows_for(self, use: str) -> list[str]:
-        return self._rows.get(use) or self._rows.get(use.partition(" ")[0], [])
+        names = (use, use.partition(" ")[0], self._without_reflexive(use))
+        return next((self._rows[name] for name in names if name in self._rows), [])
 
     def english_forms(self) -> frozenset[str]:
         """Every spelling under which a sentence could hold a listed verb."""

@@ -10,7 +10,9 @@ from propter._support.errors import InputError
 from propter.verbs.corpus.alignment import WORDS_AND_MARKS, align, words_of
 from propter.verbs.corpus.checkpoints import Checkpoints, digest
 from propter.verbs.corpus.pieces import CorpusFile, Piece, Segment, batched
-from propter.verbs.extraction import Job, Plan, Translated
+from propter.verbs.extraction import Job
+from propter.verbs.sides import Plan
+from propter.verbs.translations import Translated
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ def require_equal_lengths(source: Text, others: Sequence[Text]) -> int:
     def extent(text: Text) -> tuple[int, int, Segment]:
         filled = 0
         total = 0
-        last = Segment(str(text.files[-1].path), 0, "")
+        last = Segment(str(text.files[-1].path), 0, b"")
         for total, segment in enumerate(text.segments(), 1):
             if segment.text.strip():
                 filled = total

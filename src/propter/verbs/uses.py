@@ -1,208 +1,181 @@
-"""Finding each use of a verb in a frame of tokens, and telling which form it takes."""
+"""Every verb token of some trees: the form that it takes, or the reason to leave it out."""
 
+import re
 from collections.abc import Collection
-from functools import cached_property
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from propter.verbs import schemes
+from propter.verbs.arguments import Clauses
+from propter.verbs.corpus.tokens import Cells, Flags, Rows
 from propter.verbs.forms import ANTICAUSATIVE, CAUSATIVE, FORMS, PASSIVE, REFLEXIVE
-from propter.verbs.schemes import Role, role_of
+from propter.verbs.language import Language
+from propter.verbs.lemmas import verb_name
+from propter.verbs.schemes import Role, Trait
+from propter.verbs.trees import Trees
 
 FORM = pl.Enum(FORMS)
-LEFT_OUT = ("subjectless", "moved")
-"""The paper's rule: subject and object must stand in the verb's own clause."""
-DOUBTFUL = ("clausal", "particle", "stative", "object_drop")
-
-Indices = NDArray[np.intp]
-_LONGEST_CHAIN = 4
-
-
-class _Trees:
-    """The row after the last token stands for "none", so that a missing part can be looked up."""
-
-    def __init__(self, tokens: pl.DataFrame) -> None:
-        self.tokens = tokens
-        self.none = len(tokens)
-        ids = tokens["id"].to_numpy()
-        heads = tokens["head"].to_numpy()
-        self.head = np.append(
-            np.where(heads > 0, np.arange(self.none) - ids + heads, self.none), self.none
-        )
-        labels = tokens["deprel"].fill_null("").cast(pl.Categorical)
-        known = labels.unique()
-        roles = np.zeros(int(known.to_physical().to_numpy().max(initial=0)) + 1, np.uint8)
-        roles[known.to_physical().to_numpy()] = [role_of(label) for label in known]
-        self.role = np.append(roles[labels.to_physical().to_numpy()], np.uint8(Role.OTHER))
-        self.helpers_are_heads = not set(schemes.HELPERS_AS_HEADS).isdisjoint(known)
-        self.owner = np.arange(self.none + 1)
-
-    def at(self, rows: Indices, *columns: str) -> pl.DataFrame:
-        index = pl.Series(rows, dtype=pl.UInt32).set(pl.Series(rows == self.none), None)
-        return self.tokens.select(pl.col(*columns).gather(index).fill_null(""))
-
-    def test(self, rows: Indices, condition: pl.Expr) -> NDArray[np.bool_]:
-        found = rows != self.none
-        result = np.zeros(len(rows), bool)
-        if found.any():
-            columns = [self.tokens[name][rows[found]] for name in set(condition.meta.root_names())]
-            result[found] = pl.DataFrame(columns).select(condition.fill_null(False)).to_series()
-        return result
-
-    @cached_property
-    def _with_role(self) -> Indices:
-        return np.flatnonzero(self.role)
-
-    def having(self, *roles: Role) -> Indices:
-        wanted = np.zeros(len(Role), bool)
-        wanted[list(roles)] = True
-        return self._with_role[wanted[self.role[self._with_role]]]
-
-    def attach(self, dependents: Indices, verbs: Indices) -> Indices:
-        """For each verb, its first of these dependents, anywhere along its chain of helpers."""
-        slots = np.full(self.none + 1, self.none)
-        slots[self.owner[self.head[dependents[::-1]]]] = dependents[::-1]
-        return slots[verbs]
-
-    def child(self, verbs: Indices, *roles: Role) -> Indices:
-        return self.attach(self.having(*roles), verbs)
-
-    def climb_helpers(self, verbs: Indices) -> tuple[Indices, Indices]:
-        """Where auxiliaries head their verb: each verb's nearest helper, and its chain's top."""
-        top = verbs.copy()
-        nearest = np.full(len(verbs), self.none)
-        climbing = np.arange(len(verbs))
-        if not self.helpers_are_heads:
-            return nearest, top
-        for level in range(_LONGEST_CHAIN):
-            climbing = climbing[self.role[top[climbing]] == Role.CLAUSE]
-            heads = self.head[top[climbing]]
-            helped = self.test(heads, pl.col("xpos").str.contains(schemes.HELPER_TAGS))
-            if not helped.any():
-                break
-            climbing = climbing[helped]
-            heads = heads[helped]
-            self.role[top[climbing]] = Role.OTHER
-            top[climbing] = heads
-            self.owner[heads] = verbs[climbing]
-            if level == 0:
-                nearest[climbing] = heads
-        return nearest, top
+OPTIONAL = ("clausal", "subjectless", "moved", "particle", "stative", "object_drop")
+"""The kinds of use that `keep=` and `drop=` can name."""
+REASONS = (
+    *("unparsed", "auxiliary", "modifier", "copula", "no_lemma", "participle", "impersonal"),
+    *("periphrastic", "unclear", *OPTIONAL, "not_listed", "untranslated", "corrected"),
+)
+REASON = pl.Enum(REASONS)
+_ALSO_MAIN_VERBS = frozenset({"have", "do", "get"})
+_COPULAS_IN_TIGER = frozenset({"sein", "werden"})
+_SOURCE_VERB = re.compile(r"(?:^|\|)LDeriv=([^|\d-]+)")
 
 
-def _feature(*texts: str) -> pl.Expr:
-    return pl.col("feats").str.contains_any(list(texts))
+@dataclass(frozen=True)
+class Rules:
+    """The paper reads each clause alone. Otherwise, arguments are followed to where they stand."""
+
+    left_out: tuple[str, ...]
+    follows_arguments: bool
 
 
-_IS_FINITE = _feature("VerbForm=Fin", "Mood=") | pl.col("xpos").str.ends_with("FIN")
-_IS_MOVED = _feature("PronType=Rel", "PronType=Int") | pl.col("xpos").is_in(schemes.MOVED_TAGS)
-_IS_PARTICIPLE = _feature("VerbForm=Part") & ~_feature("Tense=Pres")
-_IS_REFLEXIVE = _feature("Reflex=Yes") | pl.col("form").str.contains(f"(?i){schemes.REFLEXIVES}")
-_LEMMA = pl.when(pl.col("lemma") == "_").then("form").otherwise("lemma").str.to_lowercase()
+RULES = {
+    "default": Rules(("clausal",), follows_arguments=True),
+    "paper": Rules(("subjectless", "moved"), follows_arguments=False),
+}
 
 
-def _main_verbs(trees: _Trees) -> Indices:
-    """Verbs, and what a tagger calls an auxiliary although it has an object."""
-    has_object = np.zeros(trees.none + 1, bool)
-    has_object[trees.head[trees.having(Role.OBJECT)]] = True
-    has_object[trees.head[trees.having(Role.CLAUSE, Role.PREDICATE)]] = False
-    tags = trees.tokens["upos"].fill_null("")
-    is_verb = (tags == "VERB").to_numpy().copy()
-    is_helper = (tags == "AUX").to_numpy()
-    helpers = np.flatnonzero(is_helper)
-    is_verb[helpers] = trees.test(helpers, pl.col("lemma").is_in(schemes.ALSO_MAIN_VERBS))
+def _verb_tokens(trees: Trees, language: Language) -> tuple[Rows, Flags]:
+    """Every verb token, and which of them only help another verb."""
+    is_verb = trees.traits & Trait.VERB != 0
+    is_main = is_verb.copy()
     if trees.helpers_are_heads:  # there, the fine tag is the one that the parse agrees with
-        tags = trees.tokens["xpos"].fill_null("")
-        is_verb = tags.str.starts_with("VV").to_numpy()
-        is_helper = tags.str.starts_with("VA").to_numpy()
-    verbs = np.flatnonzero(is_verb | (is_helper & has_object[:-1]))
-    role = trees.role[verbs]
-    others = [Role.AUXILIARY, Role.PASSIVE_AUXILIARY, Role.MODIFIER, Role.PREDICATE]
-    return np.asarray(verbs[~np.isin(role, others)])
+        is_main = trees.traits & Trait.FULL_VERB != 0
+    if trees.is_machine_made or trees.helpers_are_heads:
+        # What a tagger calls an auxiliary is a verb if it has an object.
+        has_object = np.zeros(trees.none + 1, bool)
+        has_object[trees.head[trees.having(Role.OBJECT)]] = True
+        has_object[trees.head[trees.having(Role.CLAUSE, Role.OPEN_CLAUSE, Role.PREDICATE)]] = False
+        rows = np.flatnonzero(has_object & (trees.traits & (Trait.AUXILIARY | Trait.HELPER) != 0))
+        is_main[rows] |= trees.has(rows, Trait.HELPER) | trees.written(
+            rows, _ALSO_MAIN_VERBS, "lemma"
+        )
+    if language.passives_are_adjectives:
+        rows = trees.head[trees.having(Role.PASSIVE_AUXILIARY, Role.PASSIVE_SUBJECT)]
+        rows = rows[trees.has(rows, Trait.ADJECTIVE)]
+        trees.note_features(rows)
+        is_main[rows] = True
+    verbs = np.flatnonzero(is_verb | is_main)
+    helps = trees.plays(verbs, Role.AUXILIARY, Role.PASSIVE_AUXILIARY, Role.CAUSATIVE_AUXILIARY)
+    return verbs, helps | ~is_main[verbs]
 
 
-def _agents(trees: _Trees, verbs: Indices) -> Indices:
-    """Not every scheme labels the agent, so a phrase with "by" or its like counts too."""
-    markers = np.flatnonzero(trees.tokens["form"].is_in(schemes.AGENT_MARKERS).fill_null(False))
-    phrases = trees.head[markers[trees.role[markers] == Role.MODIFIER]]
-    return trees.attach(np.concatenate([trees.having(Role.AGENT), markers, phrases]), verbs)
+def _names(trees: Trees, verbs: Rows, particles: Rows, language: Language) -> tuple[Cells, Flags]:
+    """Each verb's name, and whether a reflexive is written as part of it."""
+    tokens = trees.tokens
+    lemmas = tokens.cells("lemma", verbs)
+    is_adjective = trees.has(verbs, Trait.ADJECTIVE) & language.passives_are_adjectives
+    if is_adjective.any():
+        notes = tokens.cells("misc", verbs[is_adjective])
+        sources = [found[1] if (found := _SOURCE_VERB.search(each)) else "" for each in notes.texts]
+        lemmas.codes[is_adjective] = len(lemmas.texts) + notes.codes
+        lemmas = Cells([*lemmas.texts, *sources], lemmas.codes)
+    is_doubted = lemmas.map(("_", "").__contains__, bool) | trees.is_machine_made
+    forms = tokens.cells("form", np.where(is_doubted, verbs, trees.none))
+    added = tokens.cells("form", particles)
+    parts = (lemmas.codes, forms.codes, added.codes, trees.role[particles] == Role.PREFIX)
+    shape = (len(lemmas.texts) + 1, len(forms.texts) + 1, len(added.texts) + 1, 2)
+    keys, codes = np.unique(np.ravel_multi_index(parts, shape), return_inverse=True)
+    names = [
+        verb_name(lemmas.texts[lemma], forms.texts[form], added.texts[particle], prefix, language)
+        for lemma, form, particle, prefix in np.column_stack(np.unravel_index(keys, shape)).tolist()
+    ]
+    joined = re.compile(language.joined_reflexive).search
+    is_joined = lemmas.map(lambda lemma: bool(joined(lemma)), bool) | trees.has(verbs, Trait.MIDDLE)
+    return Cells(names, codes), is_joined | forms.map(lambda form: bool(joined(form)), bool)
 
 
-def find_uses(tokens: pl.DataFrame, asked: Collection[str] = ()) -> pl.DataFrame:
-    """One row for each main verb: its token `row`, `lemma`, `particle` and `form`, and flags.
+def find_uses(
+    trees: Trees, language: Language, rules: Rules, with_agents: bool = False
+) -> pl.DataFrame:
+    """One row for each verb token: its `row`, `name` and `form`, and any `reason` to leave it out.
 
-    `finite` and the flags in `LEFT_OUT` always come. `asked` may name `DOUBTFUL` ones and `agent`.
+    `subject` and `object` are rows too, or `trees.none`.
     """
-    trees = _Trees(tokens)
-    verbs = _main_verbs(trees)
     none = trees.none
-    helper, top = trees.climb_helpers(verbs)
-    traits = trees.at(verbs, "lemma", "form", "feats", "xpos").select(
-        lemma=_LEMMA,
-        participle=_IS_PARTICIPLE | (pl.col("xpos") == "VVPP"),
-        imperative=_feature("Mood=Imp") | pl.col("xpos").str.ends_with("IMP"),
-        voiced=_feature("Voice=Pass"),
-        prefixing=pl.col("xpos").str.contains(schemes.PREFIXING_TAGS),
-    )
-    is_participle = traits["participle"].to_numpy()
+    verbs, only_helps = _verb_tokens(trees, language)
+    clauses = Clauses(trees, verbs, language, rules.follows_arguments)
+    top = clauses.top
+    subject = clauses.subject
 
-    subject = trees.child(verbs, Role.SUBJECT, Role.PASSIVE_SUBJECT)
-    subject = np.where(subject == none, trees.child(verbs, Role.DUMMY_SUBJECT), subject)
-    objects = trees.having(Role.OBJECT)
-    reflexive = trees.test(objects, _IS_REFLEXIVE)
-    direct = trees.attach(objects[~reflexive], verbs)
-    marker = trees.attach(np.append(objects[reflexive], trees.having(Role.REFLEXIVE)), verbs)
-    passive_auxiliary = trees.child(verbs, Role.PASSIVE_AUXILIARY)
-    auxiliary = trees.child(verbs, Role.AUXILIARY, Role.PASSIVE_AUXILIARY)
-    helped = trees.test(helper, pl.col("form").str.contains(schemes.PASSIVE_HELPER))
-    marked = (trees.role[subject] == Role.PASSIVE_SUBJECT) | traits["voiced"].to_numpy()
-    passive = (passive_auxiliary != none) | (is_participle & helped) | (marked & (marker == none))
+    particles = trees.having(Role.PARTICLE, Role.PREFIX)
+    particle = trees.attach(np.setdiff1d(particles, clauses.reflexives), verbs)
+    names, is_joined = _names(trees, verbs, particle, language)
+    direct, has_marker = clauses.objects(language.reflexive_is_object and rules.follows_arguments)
+    passive = clauses.is_passive(has_marker)
+    has_clause = clauses.has_clause()
+    is_relative = trees.role[top] == Role.RELATIVE
+    moved = is_relative | trees.has(subject, Trait.MOVED) | trees.has(direct, Trait.MOVED)
+    if rules.follows_arguments:
+        direct = np.where((direct == none) & ~passive & ~has_clause, clauses.gaps(), direct)
     form = np.select(
-        [passive, direct != none, marker != none], [PASSIVE, CAUSATIVE, REFLEXIVE], ANTICAUSATIVE
+        [passive, direct != none, has_marker | is_joined],
+        [PASSIVE, CAUSATIVE, REFLEXIVE],
+        ANTICAUSATIVE,
     )
 
-    particle = trees.child(verbs, Role.PARTICLE, Role.PREFIX)
-    is_prefix = pl.Series(trees.role[particle] == Role.PREFIX) | traits["prefixing"]
-    word = pl.lit(trees.at(particle, "form")["form"]).str.to_lowercase()
-    lacks_prefix = is_prefix & ~pl.col("lemma").str.starts_with(word)
-    auxiliaries = trees.having(Role.AUXILIARY, Role.PASSIVE_AUXILIARY)
-    finite_auxiliary = trees.attach(auxiliaries[trees.test(auxiliaries, _IS_FINITE)], verbs)
-    is_finite = (finite_auxiliary != none) | trees.test(top, _IS_FINITE)
+    is_finite = clauses.finite_word != none
+    expletive = trees.child(verbs, Role.EXPLETIVE)
+    has_dummy = trees.written(expletive, language.dummy_subjects) & (subject == none)
     # In "made it break", "it" belongs to the clause above, wherever the parser hangs it.
-    subjectless = (subject == none) | ((trees.role[top] == Role.CLAUSE) & ~is_finite)
-    if trees.helpers_are_heads:  # such a language drops no main clause's subject: the parser did
-        subjectless &= ~(is_finite & (trees.head[top] == none) & ~traits["imperative"].to_numpy())
-    moved = (
-        (trees.role[top] == Role.RELATIVE)
-        | trees.test(subject, _IS_MOVED)
-        | trees.test(direct, _IS_MOVED)
+    is_embedded = trees.plays(top, Role.CLAUSE, Role.OPEN_CLAUSE) & ~is_finite
+    subjectless = ((subject == none) & (expletive == none)) | is_embedded
+    is_indicative = is_finite & ~trees.has(verbs, Trait.IMPERATIVE)
+    if language.drops_subjects:
+        subjectless &= ~is_indicative
+    elif trees.helpers_are_heads:  # such a language drops no main clause's subject: the parser did
+        subjectless &= ~(is_indicative & (trees.head[top] == none))
+    is_alone = form == ANTICAUSATIVE
+    has_clause |= is_alone & names.among(language.reporting_verbs)
+    wants_agents = with_agents or "stative" in rules.left_out
+    has_agent = passive & clauses.has_agent() if wants_agents else np.zeros_like(passive)
+    copulas = language.copulas | (_COPULAS_IN_TIGER if trees.helpers_are_heads else frozenset())
+    is_bare = (subject == none) & (clauses.auxiliary == none) & ~has_marker
+
+    reasons = {
+        "unparsed": trees.is_unparsed[verbs],
+        "auxiliary": only_helps,
+        "modifier": trees.plays(verbs, Role.MODIFIER, Role.PREDICATE),
+        "copula": names.map(lambda name: name.partition(" ")[0] in copulas, bool)
+        | (trees.role[verbs] == Role.COPULA),
+        "no_lemma": names.map("".__eq__, bool),
+        "participle": clauses.is_participle & is_bare & ~is_finite,
+        "impersonal": clauses.with_child(Role.IMPERSONAL) | (has_dummy & (form == CAUSATIVE)),
+        "periphrastic": clauses.with_child(Role.CAUSATIVE_AUXILIARY),
+        # "A thing to break" may be what breaks, or what someone breaks.
+        "unclear": is_relative & is_alone & (subject == none) & ~is_finite,
+        "clausal": has_clause & (is_alone | (form == REFLEXIVE)),
+        "subjectless": subjectless,
+        "moved": moved,
+        "particle": (particle != none) & ~names.map(lambda name: " " not in name, bool),
+        "stative": passive & ~has_agent & trees.has(clauses.finite_word, Trait.PRESENT),
+    }
+    if "object_drop" in rules.left_out:
+        is_person = trees.written(subject, language.people) | trees.has(subject, Trait.PROPER)
+        reasons["object_drop"] = is_alone & is_person
+    return pl.DataFrame(
+        {
+            "row": verbs,
+            "name": pl.Series(names.texts, dtype=pl.String).gather(names.codes),
+            "form": pl.Series(FORMS, dtype=FORM).gather(form),
+            "reason": _first_reason(reasons, rules.left_out),
+            "subject": subject,
+            "object": direct,
+            "finite": is_finite,
+            "agent": has_agent,
+            "clausal": reasons["clausal"],
+        }
     )
-    flags = {"subjectless": subjectless, "moved": moved, "finite": is_finite}
-    if "agent" in asked or "stative" in asked:
-        flags["agent"] = passive & (_agents(trees, verbs) != none)
-        present = trees.test(passive_auxiliary, _IS_FINITE & _feature("Tense=Pres"))
-        flags["stative"] = present & ~flags["agent"]
-    flags["clausal"] = (form == ANTICAUSATIVE) & (trees.child(verbs, Role.CLAUSE) != none)
-    if "object_drop" in asked:
-        is_pronoun = pl.col("form").str.to_lowercase().is_in(schemes.PEOPLE)
-        is_person = is_pronoun | (pl.col("upos") == "PROPN")
-        flags["object_drop"] = (form == ANTICAUSATIVE) & trees.test(subject, is_person)
-
-    # A participle on its own, as in "the window broken last night", is no clause.
-    is_clause = ~(is_participle & (subject == none) & (auxiliary == none) & (helper == none))
-    return traits.select(
-        row=pl.Series(verbs),
-        lemma=pl.when(lacks_prefix).then(word + pl.col("lemma")).otherwise("lemma"),
-        particle=pl.when(is_prefix).then(pl.lit("")).otherwise(word),
-        form=pl.Series(FORMS, dtype=FORM).gather(form),
-        subject=pl.Series(np.where(subject == none, -1, subject)),
-        object=pl.Series(np.where(direct == none, -1, direct)),
-        **{name: pl.Series(flag) for name, flag in flags.items()},
-    ).filter(pl.Series(is_clause) & ~pl.col("lemma").is_in(schemes.COPULAS))
 
 
-def counted(uses: pl.DataFrame, left_out: Collection[str]) -> pl.DataFrame:
-    tests = (pl.col(name) != "" if name == "particle" else pl.col(name) for name in left_out)
-    return uses.filter(~pl.any_horizontal(*tests)) if left_out else uses
+def _first_reason(reasons: dict[str, Flags], left_out: Collection[str]) -> pl.Series:
+    applied = [name for name in reasons if name in left_out or name not in OPTIONAL]
+    first = np.select([reasons[name] for name in applied], range(len(applied)), len(applied))
+    return pl.Series([*applied, None], dtype=REASON).gather(first)

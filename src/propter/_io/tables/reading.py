@@ -157,7 +157,10 @@ def _from_workbook(
     }
     best = [name for name, score in scores.items() if score == max(scores.values())]
     if len(best) > 1:
-        raise InputError(f"{path}: sheets {', '.join(best)} could each be the table. Keep one.")
+        raise InputError(
+            f"{path}: sheets {', '.join(best)} could each be the table. Save each as "
+            f"a file of its own."
+        )
     if not best:
         return str(path), []
     return f"{path}, sheet {best[0]}", filled[best[0]]

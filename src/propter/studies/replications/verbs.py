@@ -1,6 +1,7 @@
 """Samardžić and Merlo (2014), from bundled counts or from the raw corpora."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from propter._io.files import Location
@@ -50,9 +51,12 @@ def recount(
     pooled = {member.partition(" ")[0] for name in HASPELMATH for member in members(name)}
     verbs = [*HASPELMATH, *sorted(alternating - pooled)]
     parallel = sorted((data / "parallel-en-de").glob("*.tsv*"))
+    by_paper = partial(
+        count, verbs=verbs, language="en", rules="paper", workers=workers, cache=cache
+    )
     return {
-        "monolingual": count(data / "europarl-en", verbs=verbs, workers=workers, cache=cache),
-        "bilingual": count(parallel, verbs=verbs, translation="de", workers=workers, cache=cache),
+        "monolingual": by_paper(data / "europarl-en"),
+        "bilingual": by_paper(parallel, translation="de"),
     }
 
 

@@ -16,6 +16,7 @@ from propter.studies.responses.columns import ROLES
 from propter.studies.responses.data import TASKS, Task
 from propter.studies.responses.matching import Names, listed_in
 from propter.studies.responses.privacy import heading
+from propter.studies.responses.selecting import Condition, conditions_in
 
 
 class ReadingOptions(TypedDict, total=False):
@@ -78,8 +79,13 @@ class Context:
         return {choose("column role", role, ROLES): name for role, name in pairs}
 
     @cached_property
-    def conditions(self) -> dict[str, str]:
-        return as_pairs("`where=`", self.options.where)
+    def conditions(self) -> list[Condition]:
+        return conditions_in(self.options.where)
+
+    @cached_property
+    def selecting(self) -> set[str]:
+        """The keys of the columns that `where` names. No rule of the reader's touches those."""
+        return {column_key(each.column) for each in self.conditions}
 
     @cached_property
     def choices(self) -> list[str]:

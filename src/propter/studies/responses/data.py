@@ -122,12 +122,13 @@ class Responses:
         lines = self.account.lines()
         sizes = self.summary().sizes
         spread = f"{sizes.min():,.0f}" + (f" to {sizes.max():,.0f}" if np.ptp(sizes) else "")
-        who = "No column tells people apart" if self.person is None else f"{self.people:,} people"
+        people = "1 person" if self.people == 1 else f"{self.people or 0:,} people"
+        who = "No column tells people apart" if self.person is None else people
         joint = ";" if self.person is None else " by"
         lines.insert(
             1,
             f"{who}{joint} {scenes:,} scene{'s' * (scenes != 1)}, with {spread} "
-            f"responses to each item.",
+            f"response{'s' * (spread != '1')} to each item.",
         )
         return "\n".join(lines)
 

@@ -22,6 +22,7 @@ PRACTICE = re.compile(
 )
 SCALE = re.compile(r"slider|likert|rating", re.IGNORECASE)
 _ASIDE = re.compile(r"confiden|(?<![a-z])conf(?![a-z])|how (sure|certain|hard|difficult)", re.I)
+_LAST_NAME = re.compile(r" - (?i:(ball|box|brick|block|marble) )?[A-Z]( - \S+)?$")  # a matrix's row
 _ALIKE = 0.7  # as difflib rates two wordings of one question
 _MOST_SHOWN = 6
 _MOST_QUESTIONS = 500
@@ -125,6 +126,11 @@ def one_question(table: Table, context: Context) -> Table:
     named = combined(
         lambda text, scene: candidate_in(text, context.candidates.get(scene, ())), wording, known
     )
+    is_other = wording.test(lambda text: _LAST_NAME.search(_plain(text))) & ~named.test(bool)
+    if (is_other & known.test(bool)).any() and any(named.values):
+        table = table.marked(wording=wording)
+        kept = context.account.drop_rows(table, is_other, "about something that is no candidate")
+        return one_question(kept, context)
     if any(named.values):
         context.account.roles["candidate"] = "each question's wording"
     candidates = context.cells(table, "candidate")
@@ -185,10 +191,13 @@ def _unwanted(
         same = [
             each for each in questions if text in (each.title.casefold(), each.wording.casefold())
         ]
-        pattern = re.sub(r"\d+", "#", text)
-        found = same or [
-            each for each in questions if pattern in f"{each.wording} ({each.kind})".casefold()
-        ]
+        # A question's wording has # for its numbers and its candidate.
+        numberless = re.sub(r"\d+", "#", text)
+        found = same
+        for pattern in (numberless, re.sub(r"(?<= )[a-z](?!\w)", "#", numberless)):
+            found = found or [
+                each for each in questions if pattern in f"{each.wording} ({each.kind})".casefold()
+            ]
         overlap = sum(len(each.units) for each in found) > len(
             set().union(*(each.units for each in found))
         )

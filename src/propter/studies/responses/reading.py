@@ -81,7 +81,9 @@ def _long_form(table: Table, context: Context, items: Table | None) -> Table:
     has_answers = any(context.find(table, role) is not None for role in ("response", "rating"))
     is_wide = not has_answers or (context.find(table, "scene") is None and context.question_texts)
     if "answer" not in table.marks and is_wide:
-        table = shapes.from_wide(table, context, items) or table
+        table = (
+            shapes.from_wide(table, context, items) or shapes.from_people(table, context) or table
+        )
     return shapes.with_items(table, items, context) if items else table
 
 
@@ -107,7 +109,7 @@ def _only_trials(table: Table, context: Context) -> Table:
     words = context.words
     is_unknown = ~table.marks["known"].test(bool)
     is_practice = is_unknown & table.marks["scene"].test(PRACTICE.search)
-    free = set(table.keys) - set(map(column_key, context.conditions))
+    free = set(table.keys) - context.selecting
     for key in free.intersection([*_PHASES, *_FLAGS]):
         test = PRACTICE.match if key in _PHASES else lambda own: own.lower() in ("1", "true", "yes")
         is_practice |= table.columns[table.require([key])].test(test)
@@ -172,7 +174,7 @@ def _responses(table: Table, context: Context, task: Task) -> Responses:
         chosen, rows = values.words_of(table, context)
         cell = np.array([cells.index(word) for word in chosen])[rows]
     else:
-        ratings, rows = values.each_read(table, values.rating_of, table.marks["answer"])
+        ratings, rows = values.ratings_of(table, context)
         value = np.array(ratings)[rows]
 
     has_ids = context.find(table, "participant") is not None

@@ -174,6 +174,21 @@ def answer_column(table: Table, context: Context, is_listener: bool) -> int:
     return options[0]
 
 
+def _require_no_merged_file(table: Table, people: Column) -> None:
+    """Beside files with no ids, one that holds several people may hold those very people."""
+    files = table.marks.get("file")
+    if files is None:
+        return
+    first = combinations(files, people)[0]
+    named = np.bincount(files.codes[first], people.test(bool)[first])
+    if named.min() == 0 and named.max() > 1:
+        raise InputError(
+            f"{files.values[int(named.argmax())]}: holds several people, and other files "
+            f"have no ids, so "
+            "some may be there twice. Give that file alone, or move it out of the folder."
+        )
+
+
 def people_of(table: Table, context: Context) -> Column | None:
     """Blank where a row's person is unknown. Without ids, a sitting or a file is a person."""
     index = context.find(table, "participant")
@@ -186,6 +201,7 @@ def people_of(table: Table, context: Context) -> Column | None:
             context.read(table, "participant", index)
             if sittings is None:
                 return people
+            _require_no_merged_file(table, people)
             return people.where(people.test(bool), sittings.map("#{}".format))
     if sittings is not None:
         is_file = sittings is table.marks.get("file")

@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import replace
 from difflib import get_close_matches
 
 import numpy as np
@@ -11,11 +13,14 @@ from propter._io.tables.table import Table, column_key
 from propter._support.errors import InputError
 from propter.studies.responses.columns import KNOWN_COLUMNS, ROLES
 from propter.studies.responses.context import Context
-from propter.studies.responses.matching import is_number, is_numbered, media_in
+from propter.studies.responses.matching import is_number, is_numbered, leading_number, media_in
 from propter.studies.responses.privacy import heading
 from propter.studies.responses.questions import PRACTICE
 from propter.studies.responses.steps import melted, names_scenes, share_of
+from propter.studies.responses.summaries import first_summary
 
+_PERSON = re.compile(r"(p|pp|ppt|s|sub|subj|subject|participant|person|rater)_?\d+")
+_EXCLUDING = ("exclude", "excluded", "exclusion", "include", "included", "outlier")
 _ROW_IDS = ("id", "responseid", "response_id")
 
 
@@ -31,13 +36,60 @@ def require_header(table: Table, context: Context) -> None:
             )
 
 
-def selected(table: Table, context: Context) -> Table:
+def selected(table: Table, context: Context, only_known: bool = False) -> Table:
+    """With `only_known`, a condition on a column that is not there waits for a later table."""
     is_kept = np.ones(len(table), bool)
-    for name, value in context.conditions.items():
-        index = context.require(table, name)
+    for condition in context.conditions:
+        key = column_key(condition.column)
+        if key not in table.keys and (only_known or key in context.used):
+            continue
+        index = context.require(table, condition.column)
         context.used.add(table.keys[index])
-        is_kept &= table.columns[index].map(str.lower).test(value.lower().__eq__)
+        is_kept &= table.columns[index].test(condition.holds)
+    for key in set(table.keys).intersection(_EXCLUDING) - context.selecting:
+        index = table.require([key])
+        if len(np.unique(table.columns[index].codes[is_kept])) > 1:
+            name = heading(table, index)
+            raise InputError(
+                f"{table.source}: column {name!r} may mark rows to leave out. Say which to keep, "
+                f"with `where={name}=VALUE` or `where={name}!=VALUE`."
+            )
     return context.account.drop_rows(table, ~is_kept, "not selected by --where")
+
+
+def _as_counts(table: Table, counted: Collection[int], context: Context) -> Table:
+    """Shares of a stated number of people become counts. Any other mismatch is refused."""
+    columns = [table.columns[index].cells() for index in counted]
+    numbers = np.array([[leading_number(cell.rstrip("%")) or 0 for cell in own] for own in columns])
+    sums = numbers.sum(axis=0)
+    is_percent = (abs(sums - 100) <= len(counted) / 2).all()
+    index = context.find(table, "count")
+    if index is None:
+        if is_percent and sums.max() > 100 and sums.min() <= 100:
+            raise InputError(
+                f"{table.source}: each row adds up to about 100, as percentages do. Add a column "
+                "'n', with the number of people in each row."
+            )
+        return table
+    people = np.array(
+        [leading_number(own) or 0 for own in context.read(table, "count", index).cells()]
+    )
+    if (sums == people).all():
+        return table
+    if not (is_percent or (abs(sums - 1) <= 0.02).all()):
+        raise InputError(
+            f"{table.place(int((sums != people).argmax()))}: the words do not add up to column "
+            f"{heading(table, index)!r}. Correct it, or pass `column=count=none`."
+        )
+    context.account.notes.append("The words' columns are shares, and were turned into counts.")
+    counts = dict(zip(counted, (numbers * people / sums).round().astype(int).tolist(), strict=True))
+    return replace(
+        table,
+        columns=[
+            Column.of(map(str, counts[place])) if place in counts else own
+            for place, own in enumerate(table.columns)
+        ],
+    )
 
 
 def from_counts(table: Table, context: Context) -> Table | None:
@@ -54,7 +106,7 @@ def from_counts(table: Table, context: Context) -> Table | None:
         )
     context.account.form = "counts"
     context.account.roles["response"] = context.account.roles["count"] = "each word's column"
-    long = melted(table, counted)
+    long = melted(_as_counts(table, counted, context), counted)
     long = long.without(i for i, key in enumerate(long.keys) if key in ROLES["count"])
     counts = long.marks["answer"].map(lambda cell: cell or "0")
     return long.with_column("count", counts).marked(answer=long.marks["heading"])
@@ -101,6 +153,8 @@ def from_wide(table: Table, context: Context, items: Table | None) -> Table | No
     if slips:
         raise InputError(*slips)
     account = context.account
+    is_summary = np.arange(len(table)) >= first_summary(table, asked)
+    table = account.drop_rows(table, is_summary, "means or sums of the rows above")
     account.form = "a row for each person" if account.form == "a table" else account.form
     account.roles["scene"] = account.roles["response"] = f"{len(asked):,} columns"
     long = melted(
@@ -114,6 +168,17 @@ def from_wide(table: Table, context: Context, items: Table | None) -> Table | No
         return long.with_column(items.header[0], scenes)
     wording = source.map(lambda index: _wording(table.header[int(index)], texts[int(index)]))
     return long.marked(scene=scenes, wording=wording)
+
+
+def from_people(table: Table, context: Context) -> Table | None:
+    """From one row for each scene, and a column for each person, headed P1, P2 and so on."""
+    people = {i: key for i, key in enumerate(table.keys) if _PERSON.fullmatch(key)}
+    if len(people) < 2 or context.find(table, "participant") is not None:
+        return None
+    context.account.form = "a column for each person"
+    context.account.roles["response"] = f"{len(people):,} columns"
+    long = melted(table, people)
+    return long.with_column("participant", long.marks["heading"])
 
 
 def _wording(name: str, text: str) -> str:

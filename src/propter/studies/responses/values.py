@@ -15,7 +15,7 @@ from propter._support.errors import InputError, suggest
 from propter.core.candidates import usual_candidate
 from propter.studies.responses.context import Context
 from propter.studies.responses.data import Task, Unit
-from propter.studies.responses.matching import Names, code_book, leading_number
+from propter.studies.responses.matching import Names, code_book, leading_number, listed_in
 from propter.studies.responses.privacy import cell_if_harmless
 from propter.studies.responses.questions import SCALE
 
@@ -23,7 +23,7 @@ Value = TypeVar("Value")
 _CODE = re.compile(r"0*(\d{1,9})(?:[.,]0+)?")
 _MOST_PROBLEMS = 50
 _SURE_CODES = (-99, -999, -9999)  # the first is Qualtrics' for "seen, but not answered"
-_LIKELY_CODES = (-1, -9, -77, -88, 99, 999, 9999)
+_LIKELY_CODES = (-1, -9, -77, -88, 9, 99, 999, 9999)
 
 
 def each_read(
@@ -89,10 +89,17 @@ def words_of(table: Table, context: Context) -> tuple[list[str], NDArray[np.intp
 
     @cache
     def book(listed: str) -> Mapping[str, str]:
-        return code_book([listed] if listed else context.choices, codes, context.first_code)
+        return code_book(
+            [listed] if listed else context.choices, codes, _first_code(table, context)
+        )
 
     def word(cell: str, buttons: str) -> str:
         is_numbered = bool(_CODE.fullmatch(cell))
+        if len(cell) == 1 and cell.isalpha() and not (context.choices or words.find(cell)):
+            raise InputError(
+                "the response is a key, and nothing says which word that is. Give each, as in "
+                f"`choices=f={words.names[0]},j=...`"
+            )
         if words.exactly(cell) or not (is_numbered or (context.choices and len(cell) < 13)):
             return word_of(context, cell)
         if not (buttons or context.choices):
@@ -107,13 +114,48 @@ def words_of(table: Table, context: Context) -> tuple[list[str], NDArray[np.intp
         is_keyed = is_numbered or any("=" in own for own in context.choices)
         return word_of(context, book(buttons).get(_as_code(cell), cell) if is_keyed else cell)
 
-    return each_read(table, word, answers, context.cells(table, "choices"))
+    found = each_read(table, word, answers, context.cells(table, "choices"))
+    if context.choices and book.cache_info().currsize and context.find(table, "choices") is None:
+        meanings = ", ".join(f"{code} is {label}" for code, label in book("").items())
+        context.account.notes.append(f"Of the responses, {meanings}.")
+    return found
+
+
+def _first_code(table: Table, context: Context) -> int | None:
+    """A key is what is printed on it, and no button's number."""
+    kinds = table.marks["kind"].values if "kind" in table.marks else []
+    return None if any("keyboard" in kind for kind in kinds) else context.first_code
+
+
+def _is_a_scale(buttons: str) -> bool:
+    labels = listed_in(buttons)
+    return len(labels) > 2 and all(leading_number(label) is not None for label in labels)
+
+
+def ratings_of(table: Table, context: Context) -> tuple[list[float], NDArray[np.intp]]:
+    """A button's number stands for its label, and `choices=` gives a label its number."""
+    pairs = (own.partition("=") for own in context.choices)
+    numbers = {label.strip().lower(): code for code, _, label in pairs if label}
+    index = context.find(table, "choices")
+    has_scale = index is not None and any(map(_is_a_scale, table.columns[index].values))
+    is_button = has_scale and _first_code(table, context) == 0
+    buttons = context.cells(table, "choices") if is_button else Column.filled("", len(table))
+
+    def rating(cell: str, listed: str) -> float:
+        labels = dict(enumerate(listed_in(listed))) if _is_a_scale(listed) else {}
+        if labels and not (cell.isdecimal() and int(cell) in labels):
+            raise InputError(f"no button has the number {cell_if_harmless(cell)}. Correct it.")
+        return rating_of(labels[int(cell)] if labels else numbers.get(cell.lower(), cell))
+
+    return each_read(table, rating, table.marks["answer"], buttons)
 
 
 def rating_of(cell: str) -> float:
     number = 0.0 if cell.upper() == "NR" else leading_number(cell)  # NR: not relevant
     if number is None:
-        raise InputError("the rating is not a number. Correct it, or export numeric values.")
+        raise InputError(
+            "the rating is not a number. Correct it, or number each label, as in `choices=1=Never`."
+        )
     return number
 
 
@@ -146,6 +188,7 @@ def without_missing_codes(table: Table, context: Context) -> Table:
             (code < 0 <= low and high > -3 * code)
             or (code < low * 5 < 0 and high < 12)
             or code > 8 * high > 8
+            or (code == 9 and high <= 7 and len(rest) >= 4 and len(table) >= 30)
             or (code == -99 and context.question_texts)
         ):
             raise InputError(
@@ -158,6 +201,12 @@ def without_missing_codes(table: Table, context: Context) -> Table:
     return context.account.drop_rows(table, unwanted, "a code for no answer")
 
 
+def _has_scale_labels(context: Context) -> bool:
+    assert context.words is not None
+    labels = [own.partition("=")[2] for own in context.choices]
+    return bool(labels) and all(labels) and not any(map(context.words.find, labels))
+
+
 def task_of(table: Table, context: Context, is_headed_as_rating: bool) -> Task:
     if context.task:
         return context.task
@@ -167,13 +216,21 @@ def task_of(table: Table, context: Context, is_headed_as_rating: bool) -> Task:
     if 2 * answers.test(lambda cell: leading_number(cell) is not None).sum() <= len(table):
         return (
             "ratings"
-            if is_headed_as_rating and not any(map(context.words.find, answers.values))
+            if (is_headed_as_rating or _has_scale_labels(context))
+            and not any(map(context.words.find, answers.values))
             else "choices"
         )
-    if context.choices or context.find(table, "choices") is not None:
-        return "choices"
+    buttons = context.find(table, "choices")
+    if buttons is not None:
+        return "ratings" if all(map(_is_a_scale, table.columns[buttons].values)) else "choices"
+    if context.choices:
+        return "ratings" if _has_scale_labels(context) else "choices"
     is_scale = (
         all(map(SCALE.search, table.marks["kind"].values)) if "kind" in table.marks else False
     )
-    could_be_codes = set(numbers) <= set(range(len(context.words.names) + 1))
+    count = len(context.words.names)
+    could_be_codes = set(numbers) <= set(range(count + 1))
+    # Codes have gaps once a survey's choices have been edited.
+    is_few = len(set(numbers)) <= count and len(table) >= 4 * count
+    could_be_codes |= is_few and all(0 <= own < 100 and own.is_integer() for own in numbers)
     return "choices" if could_be_codes and not (is_scale or is_headed_as_rating) else "ratings"

@@ -24,11 +24,12 @@ def default_model(language: str) -> str:
     return f"{language}_core_{genre}_sm"
 
 
-def require_model(model: str) -> None:
+def require_model(model: str, language: str) -> None:
     require_extra("text", "Parsing raw text", "spacy", "threadpoolctl")
     if not Path(model).is_dir() and not (model.isidentifier() and find_spec(model)):
         raise InputError(
-            f"The spaCy model {model} is not installed. Run: python -m spacy download {model}  "
+            f"The text is read as {language!r}, and the spaCy model {model} is not installed. "
+            f"Run: python -m spacy download {model}  "
             "(or name a model's folder with `model=`)"
         )
 

@@ -6,8 +6,8 @@ from propter._io.tables.column import Column, combined
 from propter._io.tables.table import Table
 from propter.studies.responses.context import Context
 
-# A slider also records each place that it passes, as `response_slider`.
-_ANSWER = re.compile(r"response$|response_(?!slider$)")
+# A slider also records each place that it passes, as `response_slider`. The last is its endValue.
+_ANSWER = re.compile(r"response$|response_(?!slider(_value)?$)")
 _KINDS = ("zone_type", "component_name")
 _PLACES = ("display", "screen_name", "screen", "zone_name", "object_name")
 
@@ -26,11 +26,12 @@ def tidy(table: Table, context: Context) -> Table:
     account = context.account
     account.form = "Gorilla's data"
     context.has_steps = True
-    events = table.find(["response_type", "zone_type"])
-    if events is not None:
-        table = account.drop_rows(table, ~table.columns[events].test(_ANSWER.match), "not a trial")
+    for key in ("response_type", "zone_type"):  # the older builder leaves the first blank
+        if key in table.keys and any((events := table.columns[table.require([key])]).values):
+            table = account.drop_rows(table, ~events.test(_ANSWER.match), "not a trial")
+            break
     status = table.find(["participant_status"])
-    if status is not None and not any("status" in name.lower() for name in context.conditions):
+    if status is not None and "participant_status" not in context.selecting:
         people = table.columns[table.require(["participant_private_id"])].codes
         unwanted = ~table.columns[status].test(lambda own: own.lower() in ("complete", ""))
         table = account.drop_people(table, unwanted, "unfinished or rejected", people)

@@ -9,7 +9,7 @@ from propter._io.tables.column import Column, Flags, combinations, combined
 from propter._io.tables.table import Table, is_missing
 from propter.studies.responses.columns import ROLES
 from propter.studies.responses.context import Context
-from propter.studies.responses.matching import is_video, media_in
+from propter.studies.responses.matching import is_video, leading_number, media_in
 from propter.studies.responses.steps import carried_forward, names_scenes
 
 _ANSWERS = ("button_pressed", "response", "responses", "key_press")
@@ -75,10 +75,20 @@ def tidy(table: Table, context: Context) -> Table:
         column = table.columns[index]
         if not all(map(is_missing, column.values)):
             context.read(table, "response", index)
+            if table.keys[index] == "key_press":
+                column = column.map(_key_of)
             answer = column.where(answer.test(is_missing), answer)
     if all(map(is_missing, answer.values)):
         return table
     return _one_row_a_question(table.marked(answer=answer))
+
+
+def _key_of(code: str) -> str:
+    """Before 6.3, jsPsych saves a key's code: 49 for 1, 97 for the keypad's 1, and 70 for F."""
+    number = leading_number(code) or 0
+    if 96 <= number <= 105:
+        return str(int(number) - 96)
+    return chr(int(number)).lower() if 48 <= number <= 90 else "a key" if number >= 10 else code
 
 
 def _shows_a_clip(column: Column, context: Context, is_stimulus: bool) -> Flags:

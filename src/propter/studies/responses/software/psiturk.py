@@ -11,6 +11,7 @@ from propter._io.tables.reading import table_of
 from propter._io.tables.table import Table
 from propter._support.errors import InputError
 from propter.studies.responses.context import Context
+from propter.studies.responses.shapes import selected
 
 _FINISHED = {"3", "4", "5", "7"}  # completed, submitted, credited and bonused
 
@@ -33,11 +34,20 @@ def unpacked(table: Table, context: Context) -> Table:
         rows = [tuple(table.header), *table.rows]
         cells = [(1 + place, row[0], row[3]) for place, row in enumerate(rows)]
     else:
-        if "status" in table.keys:
+        table = selected(table, context, only_known=True)
+        if "mode" in table.keys and "mode" not in context.selecting:
+            is_live = table.columns[table.require(["mode"])].test("live".__eq__)
+            if is_live.any():
+                table = context.account.drop_people(table, ~is_live, "debug or sandbox")
+        if "status" in table.keys and "status" not in context.selecting:
             unfinished = ~table.columns[table.require(["status"])].test(_FINISHED.__contains__)
             table = context.account.drop_people(table, unfinished, "unfinished")
         own = (table.column(table.require([name])) for name in ("uniqueid", "datastring"))
         cells = list(zip(table.numbers.tolist(), *own, strict=True))
+    debugging = {person for _, person, _ in cells if person.startswith("debug")}
+    if is_trial_data and debugging and any(person not in debugging for _, person, _ in cells):
+        context.account.people["debug or sandbox"] += len(debugging)
+        cells = [own for own in cells if own[1] not in debugging]
     for number, person, text in cells:
         try:
             data = json.loads(text)

@@ -68,7 +68,7 @@ def _is_not_real(status: str) -> bool:
 def tidy(table: Table, context: Context) -> Table:
     """Keep the people who finished. A column that `where` names is left to it."""
     account = context.account
-    selected = set(map(column_key, context.conditions))
+    selected = context.selecting
     for key in ("status", "distributionchannel"):
         index = None if key in selected else table.find([key])
         if index is None:
