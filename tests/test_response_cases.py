@@ -288,3 +288,102 @@ def test_shuffled_renamed_and_padded_files_are_read_alike_or_refused(write):
             # Bare numbers under a vague heading may be anything.
             assert extra or (spelling == "{}" and header[1] == "shown"), table[:3]
     assert read_with_distractors > 40
+
+
+RATED = [
+    [f"P{person}", *((17 * person + 29 * scene) % 101 for scene in range(3))]
+    for person in range(1, 8)
+]
+WIDE = [["subject", "clip_0", "clip_1", "clip_2"], *RATED]
+MEANS = [sum(row[scene] for row in RATED) / 7 for scene in (1, 2, 3)]
+
+
+def means(responses):
+    return [responses.value[responses.unit == unit].mean() for unit in range(len(responses.units))]
+
+
+@pytest.mark.parametrize("label", ["Mean", "M", "Mittelwert", ""])
+def test_summary_rows_are_no_people(write, label):
+    table = [*WIDE, [label, *(round(own, 2) for own in MEANS)], ["SD", 1.5, 2.5, 3.5]]
+    assert means(read(write("w.csv", text(table)))) == pytest.approx(MEANS)
+
+
+def test_people_may_be_the_columns(write):
+    table = [["scene", *row[1:]] if not n else row for n, row in enumerate(zip(*WIDE, strict=True))]
+    assert means(read(write("w.csv", text(table)))) == pytest.approx(MEANS)
+
+
+@pytest.mark.parametrize(
+    ("where", "people"), [("age!=3", 6), ("age>=3", 5), (["age>1", "age<5"], 3), ("age == 3", 1)]
+)
+def test_conditions_compare(write, where, people):
+    table = [[*row, n or "age"] for n, row in enumerate(WIDE)]
+    assert read(write("w.csv", text(table)), where=where).people == people
+
+
+def test_a_column_of_exclusions_is_asked_about(write):
+    path = write("w.csv", text([[*row, n % 2 if n else "exclude"] for n, row in enumerate(WIDE)]))
+    with pytest.raises(InputError, match="where=exclude=VALUE"):
+        read(path)
+    assert read(path, where="exclude=0").people == 3
+
+
+def test_a_merged_file_is_not_counted_beside_its_parts(write, tmp_path):
+    write("data/all.csv", "participant,scene,rating\na,1,10\nb,1,20\n")
+    write("data/a.csv", "scene,rating\n1,10\n")
+    with pytest.raises(InputError, match="some may be there twice"):
+        read(tmp_path / "data")
+
+
+def timeline(plugin, column, answer, **more):
+    return [
+        {
+            "trial_type": plugin,
+            "rt": 1,
+            "subject": p,
+            "stimulus": f"clip{s}.mp4",
+            column: answer(WORDS.index(w)),
+            **more,
+        }
+        for p, s, w in LONG
+    ]
+
+
+@pytest.mark.parametrize(
+    ("column", "first", "keys"),
+    [("response", 1, "1234"), ("key_press", 49, "1234"), ("key_press", 70, "fghi")],
+)
+def test_keys_are_neither_buttons_nor_ratings(column, first, keys):
+    rows = timeline("video-keyboard-response", column, lambda word: first + word)
+    with pytest.raises(InputError, match="choices="):
+        read(rows)
+    assert counts(read(rows, choices=list(map("=".join, zip(keys, WORDS, strict=True))))) == COUNTS
+
+
+def test_codes_with_gaps_are_not_taken_for_ratings():
+    rows = [{"scene": s, "response": (1, 4, 5, 6)[WORDS.index(w)]} for _, s, w in LONG]
+    with pytest.raises(InputError, match="choices="):
+        read(rows)
+
+
+def test_a_scale_of_buttons_gives_its_labels():
+    rows = timeline(
+        "video-button-response", "response", lambda word: 6, choices=json.dumps(list("1234567"))
+    )
+    assert set(read(rows).value) == {7}
+
+
+def test_percentages_become_counts():
+    row = {"scene": 1, "n": 12, **dict(zip(WORDS, (58, 8, 25, 8), strict=True))}
+    assert sorted(read([row]).weight) == [1, 1, 3, 7]
+    with pytest.raises(InputError, match="do not add up"):
+        read([row | {WORDS[0]: 5}])
+
+
+def test_a_matrix_row_about_the_target_is_left_out():
+    rows = [
+        {"scene": 1, "participant": p, "question": f"How responsible? - Ball {ball}", "rating": own}
+        for p in "xyz"
+        for ball, own in (("A", 80), ("B", 10))
+    ]
+    assert set(read(rows).value) == {80}

@@ -63,9 +63,12 @@ def counts(corpus, **options):
             {"learn": (1, 0, 0)},
         ),
         (tree("It/it/PRON/2/nsubj stabilised/stabilise/VERB/0/root"), {"stabilize": (0, 1, 0)}),
-        (tree("Break/break/VERB/0/root it/it/PRON/1/obj"), {}),
-        (tree("cup/cup/NOUN/0/root Ann/Ann/PROPN/3/nsubj broke/break/VERB/1/acl:relcl"), {}),
-        (tree("What/what/PRON/2/nsubj/WP broke/break/VERB/0/root"), {}),
+        (tree("Break/break/VERB/0/root it/it/PRON/1/obj"), {"break": (1, 0, 0)}),
+        (
+            tree("cup/cup/NOUN/0/root Ann/Ann/PROPN/3/nsubj broke/break/VERB/1/acl:relcl"),
+            {"break": (1, 0, 0)},
+        ),
+        (tree("What/what/PRON/2/nsubj/WP broke/break/VERB/0/root"), {"break": (0, 1, 0)}),
         (
             tree("Elle/il/PRON/3/nsubj s'/se/PRON/3/obj ouvre/ouvrir/VERB/0/root"),
             {"ouvrir": (0, 1, 0)},
@@ -93,12 +96,12 @@ def test_lists_pool_and_options_apply(write):
     down = tree("It/it/PRON/2/nsubj broke/break/VERB/0/root down/down/ADP/2/compound:prt")
     path = write("c.conllu", CLEAN + down + tree("Break/break/VERB/0/root it/it/PRON/1/obj"))
     assert counts(path, verbs=write("v.txt", "Break\n\n# rare\nmelt\n")) == {
-        "break": (1, 3, 1),
+        "break": (2, 3, 1),
         "melt": (0, 0, 0),
     }
     table = write("v.csv", "rank;Verb\n1;melt / break\n2;break down\n")
-    assert counts(path, verbs=table) == {"melt/break": (1, 2, 1), "break down": (0, 1, 0)}
-    assert counts(path, verbs=["break"], keep="subjectless", drop="particle") == {
+    assert counts(path, verbs=table) == {"melt/break": (2, 2, 1), "break down": (0, 1, 0)}
+    assert counts(path, verbs=["break"], rules="paper", keep="subjectless", drop="particle") == {
         "break": (2, 2, 1)
     }
 
@@ -169,10 +172,15 @@ def test_parallel_trees_with_the_users_alignment(write):
     english = write("en.conllu", IT_BROKE * 4)
     german = write("de.conllu", SICH * 3 + infinitive)
     options = {"translation": {"de": german}, "alignment": str(write("links", "1-1\n0-0\n\n1-1\n"))}
-    assert propter.verbs.count(english, **options).rows() == [
+    assert propter.verbs.count(english, rules="paper", **options).rows() == [
         {"verb": "break", "form": "anticausative", "de_form": "reflexive", "n": 2}
     ]
-    assert propter.verbs.count(english, verb_links_only=True, **options).rows()[0]["n"] == 1
+    linked = propter.verbs.count(english, **options)
+    assert [(row["de_form"], row["n"]) for row in linked.rows()] == [
+        ("anticausative", 1),
+        ("reflexive", 1),
+    ]
+    assert linked.left_out == {"untranslated": 2}
     write("links", "1-1\n0-9\n\n1-1\n")
     with pytest.raises(propter.InputError, match="links, line 2: '0-9'"):
         propter.verbs.count(english, **options)

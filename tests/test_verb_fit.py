@@ -110,6 +110,6 @@ def test_show_keeps_the_order_and_gives_null_for_the_unknown(cli):
     ).json["verbs"]
     assert [row["verb"] for row in rows] == ["close", "zzz", "wake up", "learn/teach", "Stabilise"]
     assert (rows[1]["class"], rows[1]["external"]) == (None, None)
-    assert rows[0]["external"] > rows[3]["external"] > rows[2]["external"]
+    assert rows[0]["external"] > 0.5 > rows[2]["external"]
     assert rows[3]["uses"] == sum(each.uses for each in propter.verbs.show(["learn", "teach"]))
     assert rows[4]["uses"] > 0

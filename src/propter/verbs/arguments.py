@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from propter.verbs.corpus.tokens import Flags, Rows
+from propter.verbs.corpus.cells import Flags, Rows
 from propter.verbs.language import Language
 from propter.verbs.schemes import PASSIVE_HELPER, Role, Trait
 from propter.verbs.trees import Trees
@@ -23,7 +23,7 @@ _PERSONS = {
 class Clauses:
     """Every array has an entry for each of `verbs`. A part that is missing is `trees.none`.
 
-    With `shares`, coordinated verbs share their subject, auxiliary and object.
+    With `shares`, an argument may stand elsewhere: with a coordinated verb, or in a complement.
     """
 
     def __init__(self, trees: Trees, verbs: Rows, language: Language, shares: bool) -> None:
@@ -31,6 +31,7 @@ class Clauses:
         self.verbs = verbs
         self.language = language
         self.none = trees.none
+        self.shares = shares
         self.helper, self.top = trees.climb_helpers(verbs)
         self.conjunct = (
             trees.earlier_conjunct(self.top) if shares else np.full_like(verbs, self.none)
@@ -99,19 +100,45 @@ class Clauses:
         rows = np.append(rows[is_reflexive], trees.having(Role.REFLEXIVE))
         return rows[~trees.written(rows, language.dative_reflexives)]
 
-    def objects(self, reflexive_is_object: bool) -> tuple[Rows, Flags]:
+    def objects(self) -> tuple[Rows, Flags]:
         """Each verb's direct object, and whether a reflexive marks it."""
         trees = self.trees
         markers = self.reflexives
-        if reflexive_is_object:  # only "-self" is surely so, in a text whose language is a guess
+        if self.shares and self.language.reflexive_is_object:
+            # A clitic such as "se" stays a marker, since a short text's language is a guess.
             is_clitic = trees.written(markers, self.language.reflexives)
             markers = markers[is_clitic | (trees.role[markers] != Role.OBJECT)]
         if not self.language.has_reflexive_passive:
             markers = np.append(markers, trees.having(Role.REFLEXIVE_PASSIVE))
         objects = trees.having(Role.OBJECT)
         slots = trees.slots(objects[~np.isin(objects, markers, kind="table")])
+        if self.shares and self.language.indirect_may_be_object:
+            indirect = trees.slots(trees.having(Role.INDIRECT_OBJECT))
+            slots = np.where(slots == self.none, indirect, slots)
+        if self.shares and trees.is_machine_made and not trees.helpers_are_heads:
+            slots = np.where(slots == self.none, self._raised_objects(), slots)
         self._share_objects(slots)
         return slots[self.verbs], trees.attach(markers, self.verbs) != self.none
+
+    def _raised_objects(self) -> Rows:
+        """In "let it melt" and "made it red", spaCy hangs "it" on the clause, where UD has an
+        object.
+        """
+        trees = self.trees
+        subjects = trees.having(Role.SUBJECT, Role.PASSIVE_SUBJECT)
+        clauses = trees.head[subjects]
+        auxiliaries = trees.having(*_AUXILIARIES)
+        is_finite = (
+            trees.attach(auxiliaries[trees.has(auxiliaries, Trait.FINITE)], clauses) != self.none
+        )
+        is_small = (
+            trees.plays(clauses, Role.CLAUSE) & ~is_finite & ~trees.has(clauses, Trait.FINITE)
+        )
+        is_small &= trees.head[clauses] < subjects
+        slots = np.full(self.none + 1, self.none)
+        slots[trees.head[clauses[is_small]]] = subjects[is_small]
+        slots[self.none] = self.none
+        return slots
 
     def _share_objects(self, slots: Rows) -> None:
         """In "opened and closed the door", a tree gives the object to one of the two."""
@@ -127,7 +154,7 @@ class Clauses:
         language = self.language
         auxiliaries = trees.having(*_AUXILIARIES)
         helping = auxiliaries[trees.written(auxiliaries, language.passive_helpers, "lemma")]
-        helped = (trees.attach(helping, self.verbs) != self.none) | self.with_child(Role.COPULA)
+        helped = trees.attach(helping, self.verbs) != self.none
         if trees.helpers_are_heads:
             helpers = trees.tokens.cells("form", self.helper)
             helped |= helpers.map(lambda form: bool(PASSIVE_HELPER.match(form)), bool)

@@ -51,9 +51,9 @@ def _contexts(side: Side, rows: Sequence[int]) -> Iterator[tuple[str, int, str, 
 def _comments(side: Side) -> pl.DataFrame:
     """Each sentence's id, its other comments, and the document if one begins there."""
     tokens = side.tokens
-    starts, _ = tokens.spans("id", np.flatnonzero(tokens.ids == 1))
+    starts = tokens.text.stops[tokens.firsts[:-1][tokens.ids == 1]]
     notes: list[dict[str, str]] = [{} for _ in range(len(starts) + 1)]
-    found = list(_COMMENT.finditer(tokens.data)) if side.piece.is_parsed else []
+    found = list(_COMMENT.finditer(tokens.text.data)) if side.piece.is_parsed else []
     for sentence, each in zip(
         np.searchsorted(starts, [each.start() for each in found]), found, strict=True
     ):

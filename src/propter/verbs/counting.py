@@ -112,9 +112,10 @@ def _run(
             read_by.append(reading.done)
             yield job
 
-    # Parsing holds Python's lock and needs processes, which a short text is not worth.
+    # Parsing holds Python's lock and needs processes, which a short text is not worth. Threads
+    # gain little on trees, for much more memory.
     local = local_processes if is_raw else ThreadPoolExecutor
-    if workers is None and (reading.total or 0) < _WORTH_WORKERS:
+    if workers is None and (not is_raw or (reading.total or 0) < _WORTH_WORKERS):
         workers = 1
     with progress.task(reading.description, reading.total) as task:
         in_flight = jobs_in_flight(workers)
@@ -178,7 +179,7 @@ def count(
         A folder in which to keep parses and alignments for later runs.
     workers : int, str or Executor, optional
         A number of local workers, a Dask scheduler's address or an executor. By default every
-        core, or one for a short text.
+        core for raw text, and one for trees.
 
     Returns
     -------

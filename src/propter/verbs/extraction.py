@@ -1,7 +1,6 @@
 """One piece of a corpus, turned into tallies and concordance lines. This is what workers run."""
 
 import re
-import zlib
 from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
@@ -19,7 +18,7 @@ from propter.verbs.sides import Plan, Side
 from propter.verbs.translations import Translated, with_translation
 from propter.verbs.uses import REASON, find_uses
 
-ARGUMENT_BUCKETS = 512
+_BUCKET_BITS = 9
 _LETTERS = re.compile(r"[a-z]+")
 
 
@@ -78,14 +77,12 @@ def _arguments(uses: pl.DataFrame, tokens: Tokens) -> pl.DataFrame:
     words = np.concatenate(
         [subject[alone], subject[transitive], uses["object"].to_numpy()[transitive]]
     )
-    lemmas = tokens.cells("lemma", words)
+    buckets = tokens.hashes("lemma", words) >> np.uint64(64 - _BUCKET_BITS)
     return pl.DataFrame(
         {
             "verb": uses["verb"].gather(np.concatenate([alone, transitive, transitive])),
             "role": np.arange(3, dtype=np.uint8).repeat([len(alone), *[len(transitive)] * 2]),
-            "bucket": lemmas.map(
-                lambda word: zlib.crc32(word.encode()) % ARGUMENT_BUCKETS, np.uint16
-            ),
+            "bucket": buckets.astype(np.uint16),
             "n": np.ones(len(words), np.int64),
         }
     )

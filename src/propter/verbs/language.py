@@ -47,6 +47,8 @@ class Language:
     """With no object, their clause is understood, as in "as I said"."""
     copulas: Words = frozenset()
     dummy_subjects: Words = frozenset()
+    existentials: Words = frozenset()
+    indirect_may_be_object: bool = False
     agent_markers: Words = frozenset()
     people: Words = frozenset()
 

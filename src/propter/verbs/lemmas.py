@@ -40,6 +40,8 @@ def verb_name(lemma: str, form: str, particle: str, is_prefix: bool, language: L
         return ""
     for mark in language.lemma_marks:
         lemma = lemma.replace(mark, "")
+    if lemma in language.copulas:
+        return lemma
     if is_prefix or language.particles == "prefix":
         return lemma if lemma.startswith(particle) else particle + lemma
     return f"{lemma} {particle}" if particle and language.particles == "apart" else lemma

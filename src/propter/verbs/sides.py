@@ -9,11 +9,11 @@ import numpy as np
 import polars as pl
 
 from propter.verbs.corpus.alignment import words_of
+from propter.verbs.corpus.cells import Rows
 from propter.verbs.corpus.checkpoints import Checkpoints
 from propter.verbs.corpus.conllu import read_trees
 from propter.verbs.corpus.parsing import parser_for
 from propter.verbs.corpus.pieces import Piece, Segment
-from propter.verbs.corpus.tokens import Rows
 from propter.verbs.trees import Trees
 from propter.verbs.uses import Rules
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from propter._support.errors import InputError, quoted
 from propter.verbs import schemes
-from propter.verbs.corpus.scanning import HEAD, NO_HEAD
-from propter.verbs.corpus.tokens import Flags, Rows, Tokens
+from propter.verbs.corpus.cells import Flags, Rows
+from propter.verbs.corpus.tokens import NO_HEAD, Tokens
 from propter.verbs.schemes import Role, Trait
 
 _LONGEST_CHAIN = 4
@@ -27,7 +27,7 @@ class Trees:
             map(str.lower, self.labels.texts)
         )
         self.is_machine_made = not schemes.MACHINE_MADE.isdisjoint(self.labels.texts)
-        self.is_unparsed = np.append(tokens.words[:, HEAD] == NO_HEAD, False)
+        self.is_unparsed = np.append(tokens.heads == NO_HEAD, False)
         self.owner = np.arange(self.none + 1)
 
         coarse = tokens.cells("upos")
@@ -36,7 +36,7 @@ class Trees:
         if not self.traits.any():
             self.traits = fine.map(schemes.class_traits, np.int32)
         self.traits |= fine.map(schemes.fine_traits, np.int32)
-        if "_" in fine.texts or "xpos" not in tokens.columns:
+        if "_" in fine.texts or "xpos" not in tokens.text.columns:
             self.traits |= coarse.map(schemes.fine_traits, np.int32)
         idle = (self.role == Role.OTHER) | (self.role == Role.MODIFIER)
         featured = np.flatnonzero(~idle | (self.traits & (Trait.VERB | Trait.AUXILIARY) != 0))
@@ -47,7 +47,7 @@ class Trees:
 
     def require_known_scheme(self) -> None:
         """Trees that the rules cannot read would otherwise give no uses, in silence."""
-        source = self.tokens.source
+        source = self.tokens.text.source
         times = np.bincount(self.labels.codes[:-1], minlength=len(self.labels.texts)).tolist()
         labels = dict(zip(self.labels.texts, times, strict=True))
         blank = labels.pop("_", 0) + labels.pop("", 0)
@@ -77,12 +77,11 @@ class Trees:
 
     def has(self, rows: Rows, traits: int) -> Flags:
         """Whether each has any of these traits."""
-        return np.asarray(self.traits[rows] & traits != 0)
+        return np.asarray(self.traits.take(rows) & traits != 0)
 
     def plays(self, rows: Rows, *roles: Role) -> Flags:
-        wanted = np.zeros(len(Role), bool)
-        wanted[list(roles)] = True
-        return np.asarray(wanted[self.role[rows]])
+        played = self.role.take(rows)
+        return np.asarray(np.any([played == role.value for role in roles], axis=0))
 
     def written(self, rows: Rows, words: frozenset[str], column: str = "form") -> Flags:
         if not words:
@@ -94,7 +93,7 @@ class Trees:
         return np.flatnonzero((self.role != Role.OTHER) & (self.role != Role.MODIFIER))
 
     def having(self, *roles: Role) -> Rows:
-        return self._with_role[self.plays(self._with_role, *roles)]
+        return self._with_role.compress(self.plays(self._with_role, *roles))
 
     def slots(self, dependents: Rows) -> Rows:
         """For each word, its first of these dependents, anywhere along its chain of helpers."""
@@ -115,7 +114,7 @@ class Trees:
         nearest = np.full(len(verbs), self.none)
         climbing = np.arange(len(verbs))
         for level in range(_LONGEST_CHAIN if self.helpers_are_heads else 0):
-            climbing = climbing[self.role[top[climbing]] == Role.CLAUSE]
+            climbing = climbing[self.plays(top[climbing], Role.CLAUSE)]
             climbing = climbing[self.has(self.head[top[climbing]], Trait.HELPER | Trait.MODAL)]
             heads = self.head[top[climbing]]
             self.role[top[climbing]] = Role.OTHER

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from propter.verbs.arguments import Clauses
-from propter.verbs.corpus.tokens import Cells, Flags, Rows
+from propter.verbs.corpus.cells import Cells, Flags, Rows
 from propter.verbs.forms import ANTICAUSATIVE, CAUSATIVE, FORMS, PASSIVE, REFLEXIVE
 from propter.verbs.language import Language
 from propter.verbs.lemmas import verb_name
@@ -64,7 +64,7 @@ def _verb_tokens(trees: Trees, language: Language) -> tuple[Rows, Flags]:
         is_main[rows] = True
     verbs = np.flatnonzero(is_verb | is_main)
     helps = trees.plays(verbs, Role.AUXILIARY, Role.PASSIVE_AUXILIARY, Role.CAUSATIVE_AUXILIARY)
-    return verbs, helps | ~is_main[verbs]
+    return verbs, helps | trees.has(verbs, Trait.MODAL) | ~is_main[verbs]
 
 
 def _names(trees: Trees, verbs: Rows, particles: Rows, language: Language) -> tuple[Cells, Flags]:
@@ -108,7 +108,7 @@ def find_uses(
     particles = trees.having(Role.PARTICLE, Role.PREFIX)
     particle = trees.attach(np.setdiff1d(particles, clauses.reflexives), verbs)
     names, is_joined = _names(trees, verbs, particle, language)
-    direct, has_marker = clauses.objects(language.reflexive_is_object and rules.follows_arguments)
+    direct, has_marker = clauses.objects()
     passive = clauses.is_passive(has_marker)
     has_clause = clauses.has_clause()
     is_relative = trees.role[top] == Role.RELATIVE
@@ -124,6 +124,10 @@ def find_uses(
     is_finite = clauses.finite_word != none
     expletive = trees.child(verbs, Role.EXPLETIVE)
     has_dummy = trees.written(expletive, language.dummy_subjects) & (subject == none)
+    if language.existentials:
+        has_dummy |= names.among(language.existentials) & trees.written(
+            subject, language.dummy_subjects
+        )
     # In "made it break", "it" belongs to the clause above, wherever the parser hangs it.
     is_embedded = trees.plays(top, Role.CLAUSE, Role.OPEN_CLAUSE) & ~is_finite
     subjectless = ((subject == none) & (expletive == none)) | is_embedded
@@ -138,15 +142,15 @@ def find_uses(
     has_agent = passive & clauses.has_agent() if wants_agents else np.zeros_like(passive)
     copulas = language.copulas | (_COPULAS_IN_TIGER if trees.helpers_are_heads else frozenset())
     is_bare = (subject == none) & (clauses.auxiliary == none) & ~has_marker
+    is_state = clauses.with_child(Role.COPULA) & ~passive
 
     reasons = {
         "unparsed": trees.is_unparsed[verbs],
         "auxiliary": only_helps,
         "modifier": trees.plays(verbs, Role.MODIFIER, Role.PREDICATE),
-        "copula": names.map(lambda name: name.partition(" ")[0] in copulas, bool)
-        | (trees.role[verbs] == Role.COPULA),
+        "copula": names.among(copulas) | (trees.role[verbs] == Role.COPULA),
         "no_lemma": names.map("".__eq__, bool),
-        "participle": clauses.is_participle & is_bare & ~is_finite,
+        "participle": clauses.is_participle & ((is_bare & ~is_finite) | is_state),
         "impersonal": clauses.with_child(Role.IMPERSONAL) | (has_dummy & (form == CAUSATIVE)),
         "periphrastic": clauses.with_child(Role.CAUSATIVE_AUXILIARY),
         # "A thing to break" may be what breaks, or what someone breaks.
@@ -154,9 +158,10 @@ def find_uses(
         "clausal": has_clause & (is_alone | (form == REFLEXIVE)),
         "subjectless": subjectless,
         "moved": moved,
-        "particle": (particle != none) & ~names.map(lambda name: " " not in name, bool),
         "stative": passive & ~has_agent & trees.has(clauses.finite_word, Trait.PRESENT),
     }
+    if "particle" in rules.left_out:
+        reasons["particle"] = names.map(lambda name: " " in name, bool)
     if "object_drop" in rules.left_out:
         is_person = trees.written(subject, language.people) | trees.has(subject, Trait.PROPER)
         reasons["object_drop"] = is_alone & is_person

@@ -4,13 +4,23 @@ False and true are carried side by side, and only ever added and multiplied, so 
 chance nor one near 1 loses its digits. In every array here, 0 is false and 1 is true.
 """
 
+from contextlib import suppress
+from typing import Any
+
+import numba
 import numpy as np
 
 from propter._support.arrays import Array
-from propter._support.compiling import compiled
 
 
-@compiled
+def _compiled(function: Any) -> Any:
+    kernel = numba.njit(nogil=True)(function)
+    with suppress(RuntimeError):  # nowhere to keep it
+        kernel.enable_caching()
+    return kernel
+
+
+@_compiled
 def sweep_up(nodes: Array, chances: Array, stands_for: Array) -> Array:
     """Node x truth. A level that `stands_for` a module's root has its `chances` filled in."""
     values = np.zeros((len(nodes), 2))
@@ -32,7 +42,7 @@ def sweep_up(nodes: Array, chances: Array, stands_for: Array) -> Array:
     return values
 
 
-@compiled
+@_compiled
 def sweep_down(nodes: Array, chances: Array, values: Array, modules: Array) -> tuple[Array, Array]:
     """Level x its module's truth x its own state, and by level the difference that it makes."""
     levels = len(chances)

@@ -20,7 +20,7 @@ from propter._io.files import Location, encoding_of
 from propter._support import progress
 from propter._support.errors import InputError
 
-TREE_BYTES = 4_000_000  # smaller pieces save memory, but each costs some milliseconds
+TREE_BYTES = 6_000_000  # smaller pieces save memory, but each costs a few milliseconds
 TEXT_CHARACTERS = 400_000
 MOST_LINE_BYTES = 10_000_000
 COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
