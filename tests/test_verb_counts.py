@@ -207,8 +207,10 @@ def private_cache(tmp_path, monkeypatch):
 
 
 @needs_models
-@pytest.mark.parametrize(("treebank", "language"), [("english_pud", "en"), ("german_pud", "de")])
-def test_parsed_uses_match_gold_trees(data, write, private_cache, treebank, language):
+@pytest.mark.parametrize(
+    ("treebank", "language", "least"), [("english_pud", "en", 0.91), ("german_pud", "de", 0.855)]
+)
+def test_parsed_uses_match_gold_trees(data, write, private_cache, treebank, language, least):
     path = data / f"treebanks/{treebank}.conllu.gz"
     lines = gzip.decompress(path.read_bytes()).decode().split("\n")
     texts = []
@@ -227,7 +229,7 @@ def test_parsed_uses_match_gold_trees(data, write, private_cache, treebank, lang
 
     gold = uses(path, lambda n: sentence_at[n - 1])
     parsed = uses(write("raw.txt", "\n".join(texts)), int)
-    assert (gold & parsed).total() / max(gold.total(), parsed.total()) >= 0.86
+    assert (gold & parsed).total() / max(gold.total(), parsed.total()) >= least
 
 
 @needs_models

@@ -113,3 +113,9 @@ def test_show_keeps_the_order_and_gives_null_for_the_unknown(cli):
     assert rows[0]["external"] > 0.5 > rows[2]["external"]
     assert rows[3]["uses"] == sum(each.uses for each in propter.verbs.show(["learn", "teach"]))
     assert rows[4]["uses"] > 0
+
+
+@pytest.mark.parametrize(("last", "verbs"), [("total,9,2,0", 3), ("Total,259,59,158", 2)])
+def test_a_verb_called_total_is_no_total(write, last, verbs):
+    table = f"verb,causative,anticausative,passive\nmelt,5,42,2\nfill,254,17,156\n{last}\n"
+    assert len(propter.verbs.fit(write("c.csv", table))) == verbs

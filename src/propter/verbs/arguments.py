@@ -97,6 +97,12 @@ class Clauses:
             # Taggers mark these by their spelling, so the subject decides wherever it can.
             is_known = (person != 0) & (agreeing[trees.owner[trees.head[rows]]] & Trait.FINITE != 0)
             is_reflexive = np.where(is_known, person == of_verb, is_reflexive)
+        if language.reflexives_by_lemma:
+            subjects = np.full(self.none + 1, self.none)
+            subjects[self.verbs] = self.subject
+            of_subject = trees.tokens.hashes("lemma", subjects[trees.owner[trees.head[rows]]])
+            is_same = trees.tokens.hashes("lemma", rows) == of_subject
+            is_reflexive |= is_same & trees.written(rows, language.reflexives_by_lemma)
         rows = np.append(rows[is_reflexive], trees.having(Role.REFLEXIVE))
         return rows[~trees.written(rows, language.dative_reflexives)]
 

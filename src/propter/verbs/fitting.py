@@ -156,7 +156,10 @@ def fit(
         by_genre = counts.genre_table()
         model = GenreModel.fit(by_genre)
         uses = model.balanced(by_genre).round(1)
-        verbs = by_genres(model, counts.verbs, by_genre, Mixture.fit(uses, classes).classes(uses))
+        chances = (
+            model.majorities(by_genre) if classes == 2 else Mixture.fit(uses, classes).classes(uses)
+        )
+        verbs = by_genres(model, counts.verbs, by_genre, chances)
         supported, support = class_support(uses)
     else:
         # Each language has an equal say in a use, which stays one use.

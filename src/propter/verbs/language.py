@@ -13,6 +13,7 @@ Words = frozenset[str]
 
 _FOLDER = Path(__file__).with_name("languages")
 _ENOUGH_WORDS = 40
+_LEAST_HITS = 3  # common words of another language, in a short text with none of its own
 _LEAST_SHARE = 0.12  # a language's commonest words make up a quarter of its text or more
 
 
@@ -28,6 +29,8 @@ class Language:
     )
     personal_reflexives: Mapping[str, str] = field(default_factory=dict)
     """Pronouns that are reflexive where the subject has this person and number."""
+    reflexives_by_lemma: Words = frozenset()
+    """Pronouns that are reflexive where the subject has their lemma."""
     dative_reflexives: Words = frozenset()
     reflexive_is_object: bool = False
     reflexive_may_be_indirect: bool = False
@@ -45,6 +48,10 @@ class Language:
     adverbial_nouns: Words = frozenset()
     reporting_verbs: Words = frozenset()
     """With no object, their clause is understood, as in "as I said"."""
+    causative_verbs: Words = frozenset()
+    """Under these, an infinitive's object may be its subject, as in "fa sciogliere il burro"."""
+    infinitive: str = ""
+    """What a true lemma looks like, by which to tell a parser's slip."""
     copulas: Words = frozenset()
     dummy_subjects: Words = frozenset()
     existentials: Words = frozenset()
@@ -82,7 +89,7 @@ def language_code(given: str) -> str:
 
 @cache
 def language_for(code: str) -> Language:
-    return known_languages().get(code) or Language(code)
+    return known_languages().get(code) or Language(code, passives_are_adjectives=True)
 
 
 @dataclass(frozen=True)
@@ -90,7 +97,11 @@ class Evidence:
     """The share of a sample's words that are among each language's commonest."""
 
     shares: Mapping[str, float]
-    is_enough: bool
+    words: int
+
+    @property
+    def is_enough(self) -> bool:
+        return self.words >= _ENOUGH_WORDS
 
     @classmethod
     def of(cls, words: Sequence[str]) -> "Evidence":
@@ -99,7 +110,7 @@ class Evidence:
             code: sum(times[word] for word in each.common_words) / max(len(words), 1)
             for code, each in known_languages().items()
         }
-        return cls(shares, len(words) >= _ENOUGH_WORDS)
+        return cls(shares, len(words))
 
     @property
     def likeliest(self) -> str | None:
@@ -110,6 +121,11 @@ class Evidence:
         return best if list(self.shares.values()).count(self.shares[best]) == 1 else "en"
 
     def rules_out(self, code: str) -> bool:
-        if not self.is_enough or code not in self.shares or self.likeliest is None:
+        if code not in self.shares or self.likeliest is None:
             return False
+        if not self.is_enough:
+            return (
+                not self.shares[code]
+                and round(self.shares[self.likeliest] * self.words) >= _LEAST_HITS
+            )
         return self.shares[code] < self.shares[self.likeliest] / 2

@@ -7,7 +7,7 @@ from propter.verbs.inflection import base_form, is_base_verb, is_word, lemmas_of
 from propter.verbs.language import Language
 from propter.verbs.names import spelling
 
-_WORD = re.compile(r"[^\W\d_][^\s]*")
+_WORD = re.compile(r"[^\W\d_][^\s|]*")  # a treebank writes an undecided lemma as a|b
 _REMEMBERED = 2**16
 
 
@@ -36,7 +36,7 @@ def verb_name(lemma: str, form: str, particle: str, is_prefix: bool, language: L
         if form:
             lemma = english_lemma(form.lower() if lemma in ("_", "") else lemma, form.lower())
         lemma = spelling(base_form(lemma))
-    if not _WORD.fullmatch(lemma):
+    if not _WORD.fullmatch(lemma) or (form and not re.search(language.infinitive, lemma)):
         return ""
     for mark in language.lemma_marks:
         lemma = lemma.replace(mark, "")

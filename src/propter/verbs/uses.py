@@ -61,7 +61,7 @@ def _verb_tokens(trees: Trees, language: Language) -> tuple[Rows, Flags]:
         rows = trees.head[trees.having(Role.PASSIVE_AUXILIARY, Role.PASSIVE_SUBJECT)]
         rows = rows[trees.has(rows, Trait.ADJECTIVE)]
         trees.note_features(rows)
-        is_main[rows] = True
+        is_main[rows[trees.has(rows, Trait.PARTICIPLE | Trait.PASSIVE)]] = True
     verbs = np.flatnonzero(is_verb | is_main)
     helps = trees.plays(verbs, Role.AUXILIARY, Role.PASSIVE_AUXILIARY, Role.CAUSATIVE_AUXILIARY)
     return verbs, helps | trees.has(verbs, Trait.MODAL) | ~is_main[verbs]
@@ -143,6 +143,11 @@ def find_uses(
     copulas = language.copulas | (_COPULAS_IN_TIGER if trees.helpers_are_heads else frozenset())
     is_bare = (subject == none) & (clauses.auxiliary == none) & ~has_marker
     is_state = clauses.with_child(Role.COPULA) & ~passive
+    is_impersonal = clauses.with_child(Role.IMPERSONAL) | (has_dummy & (form == CAUSATIVE))
+    if language.drops_subjects:  # Portuguese trees make an impersonal "se" the subject
+        is_impersonal |= trees.written(subject, language.reflexives)
+    is_caused = is_embedded & (form == CAUSATIVE) & (subject == none)
+    is_caused &= trees.written(trees.owner[trees.head[top]], language.causative_verbs, "lemma")
 
     reasons = {
         "unparsed": trees.is_unparsed[verbs],
@@ -151,8 +156,8 @@ def find_uses(
         "copula": names.among(copulas) | (trees.role[verbs] == Role.COPULA),
         "no_lemma": names.map("".__eq__, bool),
         "participle": clauses.is_participle & ((is_bare & ~is_finite) | is_state),
-        "impersonal": clauses.with_child(Role.IMPERSONAL) | (has_dummy & (form == CAUSATIVE)),
-        "periphrastic": clauses.with_child(Role.CAUSATIVE_AUXILIARY),
+        "impersonal": is_impersonal,
+        "periphrastic": clauses.with_child(Role.CAUSATIVE_AUXILIARY) | is_caused,
         # "A thing to break" may be what breaks, or what someone breaks.
         "unclear": is_relative & is_alone & (subject == none) & ~is_finite,
         "clausal": has_clause & (is_alone | (form == REFLEXIVE)),

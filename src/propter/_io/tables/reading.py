@@ -8,6 +8,7 @@ import unicodedata
 import zipfile
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import islice, repeat, zip_longest
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ import numpy as np
 
 from propter._io.files import Location, decode, read_unpacked
 from propter._io.tables.column import Column, ColumnBuilder
-from propter._io.tables.table import Table, column_key
+from propter._io.tables.table import Table, column_key, to_number
 from propter._support.errors import InputError
 
 MOST_BYTES = 256 * 2**20
@@ -237,6 +238,20 @@ def _columns(source: str, numbered: Iterator[Numbered]) -> tuple[list[Column], A
     return columns, np.concatenate(numbers), np.concatenate(widths)
 
 
+def _ends_in_a_total(columns: list[Column], body: np.ndarray) -> bool:
+    """The label is not enough, since "total" is also a verb: a cell must be blank, or a sum."""
+    if column_key(columns[0][body[-1]]) not in ("total", "totals", "grand_total"):
+        return False
+    sums = []
+    for column in columns[1:]:
+        *above, last = column.take(body).cells()
+        if not last:
+            return True
+        with suppress(InputError):
+            sums.append(np.isclose(sum(to_number(cell or "0") for cell in above), to_number(last)))
+    return bool(2 * sum(sums) > len(sums))
+
+
 def _table(source: str, numbered: Iterable[Numbered], known: Collection[str]) -> Table:
     columns, numbers, widths = _columns(source, iter(numbered))
     is_kept = np.zeros(len(numbers), bool)
@@ -255,7 +270,7 @@ def _table(source: str, numbered: Iterable[Numbered], known: Collection[str]) ->
         is_header &= column.codes == column.codes[start]
     is_kept &= ~is_header
     body = np.flatnonzero(is_kept[start:]) + start
-    if len(body) and column_key(columns[0][body[-1]]) in ("total", "totals", "grand_total"):
+    if len(body) and _ends_in_a_total(columns[: len(header)], body):
         body = body[:-1]
     is_one_longer = len(body) and (widths[body] == len(header) + 1).all()
     if is_one_longer and columns[len(header)].test(bool)[body].all():
