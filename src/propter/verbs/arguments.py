@@ -72,6 +72,15 @@ class Clauses:
         )
         return np.where(auxiliary != self.none, auxiliary, np.where(is_finite, self.top, self.none))
 
+    @property
+    def is_finite(self) -> Flags:
+        return np.asarray(self.finite_word != self.none)
+
+    @property
+    def is_embedded(self) -> Flags:
+        """As an infinitive under another verb is."""
+        return self.trees.plays(self.top, Role.CLAUSE, Role.OPEN_CLAUSE) & ~self.is_finite
+
     @cached_property
     def reflexives(self) -> Rows:
         """Every reflexive pronoun that depends on a verb, and is not a dative."""

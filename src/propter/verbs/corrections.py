@@ -43,6 +43,8 @@ def read_corrections(source: TableSource, files: Sequence[str]) -> pl.DataFrame:
     problems = []
     for row, (file, line, position, verb, form) in enumerate(zip(*columns, strict=True)):
         try:
+            if not (file and line[:1].isdecimal() and position[:1].isdecimal()):
+                raise InputError("its file, line or position has been changed. Put that back.")
             if file not in paths:
                 paths[file] = _same_file(file, files)
             key = (paths[file], to_count(line), to_count(position))

@@ -66,7 +66,9 @@ def implicit(
         A sequence of uses, each with its `verb`, `form`, `external`, `file`, `line` and `sentence`.
     """
     require_between("`threshold=`", threshold, 0, 1)
-    uses = count(corpus, language="en", model=model, concordance=True, workers=workers).concordance
+    uses = count(
+        corpus, language="en", drop="subjectless", model=model, concordance=True, workers=workers
+    ).concordance
     assert uses is not None
     names = uses["verb"].unique().to_list()
     looked_up = show((entry_for(name) or {"verb": name})["verb"] for name in names)

@@ -92,6 +92,63 @@ def _names(trees: Trees, verbs: Rows, particles: Rows, language: Language) -> tu
     return Cells(names, codes), is_joined | forms.map(lambda form: bool(joined(form)), bool)
 
 
+def _lacks_a_subject(clauses: Clauses) -> Flags:
+    trees = clauses.trees
+    lacks = (clauses.subject == trees.none) & ~clauses.with_child(Role.EXPLETIVE)
+    # In "made it break", "it" belongs to the clause above, wherever the parser hangs it.
+    lacks |= clauses.is_embedded
+    is_indicative = clauses.is_finite & ~trees.has(clauses.verbs, Trait.IMPERATIVE)
+    if clauses.language.drops_subjects:
+        lacks &= ~is_indicative
+    elif trees.helpers_are_heads:  # such a language drops no main clause's subject: the parser did
+        lacks &= ~(is_indicative & (trees.head[clauses.top] == trees.none))
+    return np.asarray(lacks)
+
+
+def _is_impersonal(clauses: Clauses, names: Cells, has_object: Flags) -> Flags:
+    trees = clauses.trees
+    language = clauses.language
+    subject = clauses.subject
+    expletive = trees.child(clauses.verbs, Role.EXPLETIVE)
+    has_dummy = trees.written(expletive, language.dummy_subjects) & (subject == trees.none)
+    if language.existentials:
+        is_dummy = trees.written(subject, language.dummy_subjects)
+        has_dummy |= is_dummy & names.among(language.existentials)
+    is_impersonal = clauses.with_child(Role.IMPERSONAL) | (has_dummy & has_object)
+    if language.drops_subjects:  # Portuguese trees make an impersonal "se" the subject
+        is_impersonal |= trees.written(subject, language.reflexives)
+    return np.asarray(is_impersonal)
+
+
+def _is_periphrastic(clauses: Clauses, has_object: Flags) -> Flags:
+    trees = clauses.trees
+    above = trees.owner[trees.head[clauses.top]]
+    is_caused = clauses.is_embedded & has_object & (clauses.subject == trees.none)
+    is_caused &= trees.written(above, clauses.language.causative_verbs, "lemma")
+    return np.asarray(is_caused | clauses.with_child(Role.CAUSATIVE_AUXILIARY))
+
+
+def _reasons(clauses: Clauses, names: Cells, form: Rows, has_marker: Flags) -> dict[str, Flags]:
+    """Those that always leave a token out, in order of precedence."""
+    trees = clauses.trees
+    verbs = clauses.verbs
+    copulas = clauses.language.copulas
+    copulas |= _COPULAS_IN_TIGER if trees.helpers_are_heads else frozenset()
+    is_alone = (clauses.subject == trees.none) & ~clauses.is_finite
+    is_bare = is_alone & (clauses.auxiliary == trees.none) & ~has_marker
+    is_state = clauses.with_child(Role.COPULA) & (form != PASSIVE)
+    return {
+        "modifier": trees.plays(verbs, Role.MODIFIER, Role.PREDICATE),
+        "copula": names.among(copulas) | trees.plays(verbs, Role.COPULA),
+        "no_lemma": names.map("".__eq__, bool),
+        "participle": clauses.is_participle & (is_bare | is_state),
+        "impersonal": _is_impersonal(clauses, names, form == CAUSATIVE),
+        "periphrastic": _is_periphrastic(clauses, form == CAUSATIVE),
+        # "A thing to break" may be what breaks, or what someone breaks.
+        "unclear": trees.plays(clauses.top, Role.RELATIVE) & is_alone & (form == ANTICAUSATIVE),
+    }
+
+
 def find_uses(
     trees: Trees, language: Language, rules: Rules, with_agents: bool = False
 ) -> pl.DataFrame:
@@ -99,69 +156,34 @@ def find_uses(
 
     `subject` and `object` are rows too, or `trees.none`.
     """
-    none = trees.none
     verbs, only_helps = _verb_tokens(trees, language)
     clauses = Clauses(trees, verbs, language, rules.follows_arguments)
-    top = clauses.top
     subject = clauses.subject
-
-    particles = trees.having(Role.PARTICLE, Role.PREFIX)
-    particle = trees.attach(np.setdiff1d(particles, clauses.reflexives), verbs)
-    names, is_joined = _names(trees, verbs, particle, language)
+    particles = np.setdiff1d(trees.having(Role.PARTICLE, Role.PREFIX), clauses.reflexives)
+    names, is_joined = _names(trees, verbs, trees.attach(particles, verbs), language)
     direct, has_marker = clauses.objects()
     passive = clauses.is_passive(has_marker)
     has_clause = clauses.has_clause()
-    is_relative = trees.role[top] == Role.RELATIVE
-    moved = is_relative | trees.has(subject, Trait.MOVED) | trees.has(direct, Trait.MOVED)
+    moved = trees.plays(clauses.top, Role.RELATIVE)
+    moved |= trees.has(subject, Trait.MOVED) | trees.has(direct, Trait.MOVED)
     if rules.follows_arguments:
-        direct = np.where((direct == none) & ~passive & ~has_clause, clauses.gaps(), direct)
+        direct = np.where((direct == trees.none) & ~passive & ~has_clause, clauses.gaps(), direct)
     form = np.select(
-        [passive, direct != none, has_marker | is_joined],
+        [passive, direct != trees.none, has_marker | is_joined],
         [PASSIVE, CAUSATIVE, REFLEXIVE],
         ANTICAUSATIVE,
     )
 
-    is_finite = clauses.finite_word != none
-    expletive = trees.child(verbs, Role.EXPLETIVE)
-    has_dummy = trees.written(expletive, language.dummy_subjects) & (subject == none)
-    if language.existentials:
-        has_dummy |= names.among(language.existentials) & trees.written(
-            subject, language.dummy_subjects
-        )
-    # In "made it break", "it" belongs to the clause above, wherever the parser hangs it.
-    is_embedded = trees.plays(top, Role.CLAUSE, Role.OPEN_CLAUSE) & ~is_finite
-    subjectless = ((subject == none) & (expletive == none)) | is_embedded
-    is_indicative = is_finite & ~trees.has(verbs, Trait.IMPERATIVE)
-    if language.drops_subjects:
-        subjectless &= ~is_indicative
-    elif trees.helpers_are_heads:  # such a language drops no main clause's subject: the parser did
-        subjectless &= ~(is_indicative & (trees.head[top] == none))
-    is_alone = form == ANTICAUSATIVE
-    has_clause |= is_alone & names.among(language.reporting_verbs)
+    is_intransitive = form == ANTICAUSATIVE
+    has_clause |= is_intransitive & names.among(language.reporting_verbs)
     wants_agents = with_agents or "stative" in rules.left_out
     has_agent = passive & clauses.has_agent() if wants_agents else np.zeros_like(passive)
-    copulas = language.copulas | (_COPULAS_IN_TIGER if trees.helpers_are_heads else frozenset())
-    is_bare = (subject == none) & (clauses.auxiliary == none) & ~has_marker
-    is_state = clauses.with_child(Role.COPULA) & ~passive
-    is_impersonal = clauses.with_child(Role.IMPERSONAL) | (has_dummy & (form == CAUSATIVE))
-    if language.drops_subjects:  # Portuguese trees make an impersonal "se" the subject
-        is_impersonal |= trees.written(subject, language.reflexives)
-    is_caused = is_embedded & (form == CAUSATIVE) & (subject == none)
-    is_caused &= trees.written(trees.owner[trees.head[top]], language.causative_verbs, "lemma")
-
     reasons = {
         "unparsed": trees.is_unparsed[verbs],
         "auxiliary": only_helps,
-        "modifier": trees.plays(verbs, Role.MODIFIER, Role.PREDICATE),
-        "copula": names.among(copulas) | (trees.role[verbs] == Role.COPULA),
-        "no_lemma": names.map("".__eq__, bool),
-        "participle": clauses.is_participle & ((is_bare & ~is_finite) | is_state),
-        "impersonal": is_impersonal,
-        "periphrastic": clauses.with_child(Role.CAUSATIVE_AUXILIARY) | is_caused,
-        # "A thing to break" may be what breaks, or what someone breaks.
-        "unclear": is_relative & is_alone & (subject == none) & ~is_finite,
-        "clausal": has_clause & (is_alone | (form == REFLEXIVE)),
-        "subjectless": subjectless,
+        **_reasons(clauses, names, form, has_marker),
+        "clausal": has_clause & (is_intransitive | (form == REFLEXIVE)),
+        "subjectless": _lacks_a_subject(clauses),
         "moved": moved,
         "stative": passive & ~has_agent & trees.has(clauses.finite_word, Trait.PRESENT),
     }
@@ -169,7 +191,7 @@ def find_uses(
         reasons["particle"] = names.map(lambda name: " " in name, bool)
     if "object_drop" in rules.left_out:
         is_person = trees.written(subject, language.people) | trees.has(subject, Trait.PROPER)
-        reasons["object_drop"] = is_alone & is_person
+        reasons["object_drop"] = is_intransitive & is_person
     return pl.DataFrame(
         {
             "row": verbs,
@@ -178,7 +200,7 @@ def find_uses(
             "reason": _first_reason(reasons, rules.left_out),
             "subject": subject,
             "object": direct,
-            "finite": is_finite,
+            "finite": clauses.is_finite,
             "agent": has_agent,
             "clausal": reasons["clausal"],
         }
