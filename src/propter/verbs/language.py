@@ -42,7 +42,7 @@ class Language:
     passive_helpers: Words = frozenset()
     passives_are_adjectives: bool = False
     particles: Literal["apart", "prefix", "none"] = "apart"
-    lemma_marks: str = ""
+    particle_mark: str = ""
     drops_subjects: bool = False
     drops_relative_pronouns: bool = False
     adverbial_nouns: Words = frozenset()
