@@ -38,11 +38,11 @@ def verb_name(lemma: str, form: str, particle: str, is_prefix: bool, language: L
         lemma = spelling(base_form(lemma))
     if not _WORD.fullmatch(lemma) or (form and not re.search(language.infinitive, lemma)):
         return ""
-    if language.particle_mark and language.particle_mark in lemma:
-        *prefixes, stem = lemma.split(language.particle_mark)
-        # A parser guesses the particle from the word alone, so the sentence's own one wins.
-        is_guess = bool(form) and not form.lower().startswith(prefixes[0])
-        lemma = stem if is_guess else "".join([*prefixes, stem])
+    if language.particle_mark:
+        lemma = lemma.replace(language.particle_mark, "")
+        # A parser guesses a particle from the word alone, as terugbellen for the "bel" of "bel op".
+        if form and particle and not lemma.startswith((particle, form[0].lower())):
+            return ""
     if lemma in language.copulas:
         return lemma
     if is_prefix or language.particles == "prefix":
