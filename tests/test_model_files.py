@@ -16,7 +16,7 @@ def problems(path, **options):
     [
         ("a: e\n  b: a\n  e: b", r"line 3: these form a cycle: a -> b -> e -> a"),
         ("spark: 1\n  e: sprak", r"line 4: .* no variable 'sprak'. Did you mean 'spark'\?"),
-        ("a: {value: 2}\n  e: a", r"line 3: 2 is out of the range of a"),
+        ("a: {value: 2, range: [0, 1]}\n  e: a", r"line 3: 2 is out of the range of a"),
         (
             "a: {value: hot, range: [low, high]}\n  e: a == low",
             r"line 3: 'hot' is out of the range",
@@ -44,7 +44,8 @@ def test_errors_name_the_line(write, variables, message):
 
 
 def test_all_problems_come_at_once(write):
-    found = problems(write("m.yaml", "effect: f\nvariables:\n  a: 7\n  b: zz\n  c: a and\n  e: b"))
+    variables = "a: {value: 7, range: [0, 1]}\n  b: zz\n  c: a and\n  e: b"
+    found = problems(write("m.yaml", f"effect: f\nvariables:\n  {variables}"))
     assert [line.split(", ")[1][:6] for line in found.splitlines()] == [
         "line 4",
         "line 5",

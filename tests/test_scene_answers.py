@@ -295,7 +295,7 @@ def test_fit_takes_ratings_of_a_target_or_of_them_all():
     ratings = [{"scene": "tower", "target": target, "rating": rating} for target, rating in rows]
     fitted = propter.fit(keys, ratings, predictor="whether", noise=1)
     assert (fitted.parameters["whether"], fitted.rmse) == pytest.approx((100, 0), abs=1e-6)
-    with pytest.raises(propter.InputError, match="no target in scene tower named 'red'"):
+    with pytest.raises(propter.InputError, match=r"row 2: .* no target .* Choose from: white"):
         propter.fit(keys | {"target": "white"}, ratings, predictor="whether", noise=1)
     assert propter.check(keys, "black", scene="tower/white").is_cause
 
