@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import polars as pl
 
 from propter.verbs.alternation import alternating_verbs
 from propter.verbs.corpus.pieces import Piece
-from propter.verbs.corrections import corrected
+from propter.verbs.corrections import TOKEN_KEY, corrected
 from propter.verbs.counts import Counts
 from propter.verbs.extraction import Found, Job, extract
 from propter.verbs.language import language_for
@@ -63,7 +64,7 @@ def combined(
     arguments = _Sum()
     lines = []
     documents: dict[str, str | None] = {}
-    for found in (each for group in ([empty], results) for each in group):
+    for found in chain([empty], results):
         genre = [pl.lit(genres.get(found.source), pl.String).alias("genre")] if genres else []
         words += found.words
         tokens.update(found.tokens)
@@ -99,7 +100,7 @@ def with_corrections(counts: Counts, corrections: pl.DataFrame, plan: Plan) -> C
     # A use with no translation has no cell to count in.
     kept = lines.filter(pl.col("reason").is_null()).drop_nulls(keys)
     tally = kept.group_by(keys).agg(n=pl.len().cast(pl.Int64)).cast({"form": FORM}).sort(keys)
-    reasons = Counter(lines.unique(["file", "line", "position"])["reason"].to_list())
+    reasons = Counter(lines.unique(TOKEN_KEY)["reason"].to_list())
     reasons["not_listed"] += counts.left_out.get("not_listed", 0)
     return replace(
         counts,

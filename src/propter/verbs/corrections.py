@@ -13,8 +13,8 @@ from propter.verbs.forms import LEFT_OUT
 from propter.verbs.names import tidy_name
 from propter.verbs.uses import REASON
 
-_KEY = ("file", "line", "position")
-_COLUMNS = (*_KEY, "verb", "form")
+TOKEN_KEY = ("file", "line", "position")
+_COLUMNS = (*TOKEN_KEY, "verb", "form")
 _SCHEMA = {
     "file": pl.String,
     "line": pl.Int64,
@@ -58,7 +58,7 @@ def read_corrections(source: TableSource, files: Sequence[str]) -> pl.DataFrame:
 
 def corrected(lines: pl.DataFrame, corrections: pl.DataFrame) -> pl.DataFrame:
     """`lines` is a concordance of every verb token."""
-    found = corrections.join(lines.select(*_KEY, "word").unique(), on=_KEY, how="left")
+    found = corrections.join(lines.select(*TOKEN_KEY, "word").unique(), on=TOKEN_KEY, how="left")
     is_other = (pl.col("old_word") != "") & (
         pl.col("old_word").str.to_lowercase() != pl.col("word").str.to_lowercase()
     )
@@ -68,14 +68,14 @@ def corrected(lines: pl.DataFrame, corrections: pl.DataFrame) -> pl.DataFrame:
             *(f"{place}: the corpus has no such verb there. Has it changed?" for place in strays)
         )
     # A use that counts toward two listed verbs has two rows, which are corrected together.
-    edits = corrections.select(*_KEY, "new_verb", "new_form").unique(maintain_order=True)
+    edits = corrections.select(*TOKEN_KEY, "new_verb", "new_form").unique(maintain_order=True)
     lines = lines.with_row_index()
-    edited = lines.unique(_KEY, keep="first").join(edits, on=_KEY)
+    edited = lines.unique(TOKEN_KEY, keep="first").join(edits, on=TOKEN_KEY)
     is_dropped = pl.col("new_form") == LEFT_OUT
     edited = edited.with_columns(
         verb=pl.when(pl.col("new_verb") != "").then("new_verb").otherwise("verb"),
         form="new_form",
         reason=pl.when(is_dropped).then(pl.col("reason").fill_null(pl.lit("corrected", REASON))),
     )
-    untouched = lines.join(edits, on=_KEY, how="anti")
+    untouched = lines.join(edits, on=TOKEN_KEY, how="anti")
     return pl.concat([untouched, edited.select(lines.columns)]).sort("index").drop("index")

@@ -206,11 +206,12 @@ def read_counts(source: "TableSource | Counts") -> Counts:
     problems = []
     for row, forms, count in cells:
         try:
-            if not verbs[row] and form_named(forms[0]) != LEFT_OUT:
+            is_left_out = form_named(forms[0]) == LEFT_OUT
+            if not verbs[row] and not is_left_out:
                 raise InputError("the verb is missing. Fill it in, or remove the row.")
             if count and is_missing(count) and count != "-":
                 raise InputError(f"the count is {count!r}. Give a number, or 0.")
-            if form_named(forms[0]) == LEFT_OUT:
+            if is_left_out:
                 continue
             known = (_SPELLINGS[choose("form", form, _SPELLINGS)] for form in forms)
             genre = [] if genres is None else [table.rows[row][genres].strip().lower()]

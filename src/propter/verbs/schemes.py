@@ -122,7 +122,6 @@ class Trait:
         HELPER,
         MODAL,
         FINITE,
-        INFINITIVE,
         PARTICIPLE,
         IMPERATIVE,
         PRESENT,
@@ -135,7 +134,7 @@ class Trait:
         FIRST_PERSON,
         SECOND_PERSON,
         PLURAL,
-    ) = (1 << bit for bit in range(24))
+    ) = (1 << bit for bit in range(23))
 
 
 # A word's class, by UD's tags, the Penn Treebank's and the German STTS.
@@ -163,7 +162,6 @@ _FINE_TAGS = {
 }
 _FEATURES = {
     Trait.FINITE: "VerbForm=Fin|Mood=",
-    Trait.INFINITIVE: "VerbForm=Inf",
     Trait.PARTICIPLE: "VerbForm=Part",
     Trait.IMPERATIVE: "Mood=Imp",
     Trait.PRESENT: "Tense=Pres",
