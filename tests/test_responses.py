@@ -185,3 +185,9 @@ def test_forms_fit_alike_and_leak_no_identity(cli, write):
         assert fits[0].json[key] == fits[1].json[key] == fits[2].json[key]
     assert fits[0].json["intervals"] == fits[1].json["intervals"]
     assert not any(secret in fits[0].out + fits[0].err for secret in ("Secret", "192.0.2", "R_x"))
+
+
+def test_a_row_of_totals_is_left_out_and_said_to_be(write):
+    responses = read(write("r.csv", text([HEADER, *LONG, ("Total", "", "")])))
+    assert counts(responses) == COUNTS
+    assert responses.account.dropped() == "Dropped 1 row (a total)."

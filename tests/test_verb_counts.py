@@ -208,7 +208,7 @@ def private_cache(tmp_path, monkeypatch):
 
 @needs_models
 @pytest.mark.parametrize(
-    ("treebank", "language", "least"), [("english_pud", "en", 0.91), ("german_pud", "de", 0.855)]
+    ("treebank", "language", "least"), [("english_pud", "en", 0.91), ("german_pud", "de", 0.86)]
 )
 def test_parsed_uses_match_gold_trees(data, write, private_cache, treebank, language, least):
     path = data / f"treebanks/{treebank}.conllu.gz"

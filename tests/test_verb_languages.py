@@ -13,6 +13,8 @@ from propter._support import progress
 from propter.verbs import combining
 from propter.verbs.corpus import pieces
 from propter.verbs.corpus.conllu import read_trees
+from propter.verbs.corpus.mending import mended_lemma
+from propter.verbs.language import language_for
 
 CASES = Path(__file__).parent / "cases/corpora"
 LABELLED = (CASES / "labelled.tsv").read_text(encoding="utf-8").splitlines()
@@ -212,3 +214,56 @@ def test_the_lexicon_knows_kitchens_and_no_slips():
     cook, *slips = propter.verbs.show(["cook", "slimme", "focusse", "rapporteur", "re"])
     assert cook.alternates
     assert [each.external for each in slips] == [None] * 4
+
+
+@needs_models
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("en", "It's broken the record.", "break causative"),
+        ("en", "She opened and shut it.", "open unclear; shut causative"),
+        ("de", "Sie hat ihn aufgeweckt.", "aufwecken causative"),
+    ],
+)
+def test_a_parsers_slips_are_not_counted(write, language, text, expected):
+    assert tokens_of(write("c.txt", text), language=language) == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "sentence", "expected"),
+    [
+        (
+            "es",
+            "puerta/puerta/NOUN/3/nsubj se/él/PRON/3/expl:pass abrió/abrir/VERB/0/ROOT",
+            "abrir reflexive",
+        ),
+        (
+            "es",
+            "Se/él/PRON/2/expl:pass venden/vender/VERB/0/ROOT casas/casa/NOUN/2/nsubj",
+            "vender passive",
+        ),
+        (
+            "fr",
+            "Il/il/PRON/3/nsubj fait/faire/VERB/3/dep fondre/fondre/VERB/0/ROOT ça/ça/PRON/3/obj",
+            "faire auxiliary; fondre periphrastic",
+        ),
+    ],
+)
+def test_a_parsers_labels_are_doubted(write, language, sentence, expected):
+    assert tokens_of(write("c.conllu", tree(sentence)), language=language) == expected
+
+
+@needs_models
+def test_a_deponent_keeps_its_ending():
+    assert mended_lemma("lycka", "lyckades", language_for("sv")) == "lyckas"
+    assert mended_lemma("öppna", "öppnades", language_for("sv")) == "öppna"
+
+
+def test_short_files_in_two_languages_are_not_pooled(write):
+    def file(name, text):
+        return write(name, "".join(tree(f"{own}/{own}/VERB/0/root") for own in text.split()))
+
+    spanish = file("a.conllu", "la puerta se abrió y el niño rompió los vasos con una piedra")
+    french = file("b.conllu", "la porte est dans le mur et il ne la voit pas")
+    with pytest.raises(InputError, match="reads as"):
+        propter.verbs.count([spanish, french])

@@ -163,3 +163,55 @@ def test_the_ball_that_people_hold_responsible_comes_first(data):
         first, second = (c.candidate for c in answer.causes if (trial, c.candidate) in people)
         leads.append(people[trial, first] - people[trial, second])
     assert (sum(lead >= 10 for lead in leads), sum(lead <= -10 for lead in leads)) == (23, 0)
+
+
+@pytest.mark.parametrize(
+    ("verb", "patient", "ending"),
+    [
+        ("eat", "the cake", "the cake to be eaten"),
+        ("cure", "the patient", "the patient to be cured"),
+        ("hurt", "Ann", "Ann to be hurt"),
+        ("overwrite", "the file", "the file to be overwritten"),
+        ("win", "Ann", "Ann to win"),
+        ("lose", "the home team", "the home team to lose"),
+        ("lose", "the data", "the data to be lost"),
+        ("pass", "the motion", "the motion to pass"),
+        ("misfire", "the gun", "the gun to misfire"),
+    ],
+)
+def test_a_patient_is_not_made_the_doer(verb, patient, ending):
+    variables = {"far": {"value": 1, "label": "it rained"}, "done": "near"}
+    variables["near"] = {"equation": "far", "label": "Bob stayed in", "agent": "Bob"}
+    model = {"effect": "done", "outcome": {"verb": verb, "patient": patient}}
+    assert sentences(model | {"variables": variables})["far"].endswith(f"caused {ending}.")
+
+
+def test_the_one_unusual_root_leads_its_symptoms():
+    variables = {
+        "deploy": {"value": 1, "prior": 0.1, "label": "Ann deployed a bad config"},
+        "traffic": {"value": 1, "prior": 0.8},
+        "unlimited": {"value": 1, "prior": 0.5},
+        "leak": {"equation": "deploy and traffic", "label": "connections leaked"},
+        "full": {"equation": "leak and unlimited", "label": "the pool was full"},
+        "network": {"value": 0, "prior": 0.05},
+        "outage": "full or network",
+    }
+    model = {"effect": "outage", "variables": variables}
+    assert next(iter(sentences(model))) == "deploy"
+    assert propter.rank(model)[0].candidate == "deploy"
+
+
+def test_a_plural_quantity_takes_plural_words():
+    logs = {"value": 95, "prior": "normal(40, 10)", "label": "the logs"}
+    text = str(propter.explain({"effect": "logs > 80", "variables": {"logs": logs}}))
+    assert "The logs were 95" in text
+    assert "They are usually about 40" in text
+
+
+def test_dates_are_given_as_a_range():
+    import pandas as pd
+
+    past = pd.DataFrame({"signup": pd.date_range("2020-01-01", periods=40)})
+    answer = propter.explain_function(lambda rows: rows.signup > "2020-01-20", past[35:36], past)
+    assert "2020-01-20 or earlier" in str(answer)
+    assert "2020-01-21 or later" in str(answer)

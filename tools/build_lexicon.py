@@ -24,12 +24,15 @@ from propter.verbs.estimators.genres import GenreModel
 from propter.verbs.estimators.mixture import Mixture
 from propter.verbs.evaluation import HASPELMATH
 from propter.verbs.forms import ANTICAUSATIVE
-from propter.verbs.lexicon import ABOUT, COUNTS
+from propter.verbs.lexicon import ABOUT, COUNTS, WELL_ATTESTED
 from propter.verbs.names import read_verbs, spelling
 
 LEAST_USES = 3
 LEAST_USES_WITH_PARTICLE = 5
 LEAST_USES_TO_SCORE = 20
+# WordNet's sentence frames with a direct object, and with nothing after the verb.
+OBJECT_FRAMES = {5, 8, 9, 10, 11, 14, 15, 16, 17, 18, 19, 20, 21, 24, 25, 30, 31}
+BARE_FRAMES = {1, 2}
 PARTICLES = """about across ahead along apart around aside away back behind by down forth forward in
 off on out over round through together up"""
 
@@ -46,6 +49,24 @@ def true_verbs(corpora):
     """Only what WordNet lists as a verb gets an entry, so that no parser's slip does."""
     lines = (corpora / "wordnet/index.verb").read_text(encoding="utf-8").splitlines()
     return {spelling(line.split()[0].partition("_")[0]) for line in lines if line[0] != " "}
+
+
+def needing_an_object(corpora, names, uses):
+    """Of the verbs that the corpus seldom shows, those whose first senses all take an object."""
+    frames = {}
+    for line in (corpora / "wordnet/data.verb").read_text(encoding="utf-8").splitlines():
+        frames[line[:8]] = {int(own) for own in re.findall(r"\+ (\d\d) \w\w\b", line)}
+    common = {name for name, own in zip(names, uses, strict=True) if own.sum() >= WELL_ATTESTED}
+    found = []
+    for line in (corpora / "wordnet/index.verb").read_text(encoding="utf-8").splitlines():
+        if line[0] == " ":  # the licence
+            continue
+        verb, _, count, *rest = line.split()
+        if verb.isalpha() and verb not in common:
+            senses = [frames[offset] for offset in rest[-int(count) :][:2]]
+            if senses[0] & OBJECT_FRAMES and not any(own & BARE_FRAMES for own in senses):
+                found.append(verb)
+    return " ".join(found)
 
 
 def entries(counts, dictionary):
@@ -113,6 +134,8 @@ def main(data, corpora, cache=None):
         "genres": counts.genres,
         "alternating_source": "VerbNet 2.1 (Kipper Schuler 2005) and Haspelmath (1993)",
         "alternating": alternating(data, corpora),
+        "needing_an_object_source": "The sentence frames of WordNet 3.0 (Princeton University)",
+        "needing_an_object": needing_an_object(corpora, names, uses),
         "genre_worth": round(model.worth, 2),
         "agreements": model.agreements.round(7).tolist(),
         "rates": model.rates.round(7).tolist(),

@@ -1,6 +1,6 @@
 """The one error type, and the phrases that its messages share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import TypeVar
 
@@ -26,6 +26,15 @@ class InputError(ValueError):
         if hidden:
             lines.append(f"... and {hidden} more problems.")
         return "\n".join(lines)
+
+
+def some_of(names: Sequence[str], most: int = 8) -> str:
+    """
+    >>> some_of(["a", "b", "c"], most=2)
+    'a, b and 1 more'
+    """
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
 def quoted(value: object) -> str:

@@ -91,7 +91,11 @@ def find_state(name: str, values: Sequence[State], given: object) -> int:
             raise InputError(f"for {name}, {quoted(given)} could be {either}. Write it exactly.")
         if matches:
             return matches[0]
-    fix = "Use 0 or 1, or give it a `range`." if tuple(values) == (0, 1) else suggest(text, spelt)
+    fix = (
+        "Use 0 or 1, or list its values in `range`."
+        if tuple(values) == (0, 1)
+        else suggest(text, spelt)
+    )
     raise InputError(f"{quoted(given)} is out of the range of {name}. {fix}")
 
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from propter._support import progress
 from propter._support.arrays import Array
-from propter._support.errors import InputError, choose
+from propter._support.errors import InputError
 from propter.core.findings import Finding
 from propter.models.circuit import FALSE, Circuit
-from propter.models.compiled import CompiledModel, Node, ancestors, default_state, find_state
+from propter.models.compiled import CompiledModel, Node, ancestors, default_state
 from propter.models.consistency import possible_together
 from propter.models.counterfactuals import (
     Counterfactual,
@@ -31,10 +31,10 @@ from propter.models.inference import infer, joint_states
 from propter.models.interface import Belief, CausalModel, Dependence, contrast_weights
 from propter.models.model import Model, Variable
 from propter.models.network import TooWide
+from propter.models.network_questions import QuestionReader, with_contrast
 from propter.models.sampling import sample_network
 from propter.models.tables import Priors, Tables, network_tables
 
-_PRESENT = ("yes", "true", "present", "on", "1", "positive")
 _WEIGHTED_SAMPLES = 20_000
 # Exact counterfactuals go to the best candidates first, until this many variables have been
 # eliminated. A variable costs as much time as about so many cells.
@@ -76,39 +76,25 @@ class NetworkModel(CausalModel):
         text = self.effect_text if effect is None else effect
         model = NetworkModel(self.name, self.plain, self.source)
         model.effect_text = text
-        model.given = self.given | model._observed(evidence)
+        reader = QuestionReader(model.file, model.specs)
+        model.given = self.given | reader.evidence(evidence)
         if sides := sides_of(text or "", model.index):
             return model._contrasting(*sides)
-        model.effect, state = model._read_effect(text)
+        model.effect, state = reader.effect(text, model.given)
         model.evidence = model.given | {model.effect: state}
         own = self.file.name_for((self.source.effect or "").partition("=")[0].strip())
         model.outcome = self.source.outcome if own in ("", self.names[model.effect]) else None
         return model
 
     def _contrasting(self, fact: str, foil: str) -> "NetworkModel":
-        """With one more variable, which fails only where the foil holds in the fact's place."""
-        node, state = self._read_effect(fact)
-        is_named = (
-            self.file.name_for(foil.partition("=")[0].removeprefix("not ").strip()) in self.index
-        )
-        given, self.given = self.given, {}
-        other, rival = self._read_effect(foil if is_named else f"{self.names[node]}={foil}")
+        reader = QuestionReader(self.file, self.specs)
+        given = self.given
+        node, state = reader.effect(fact, given)
+        other, rival = reader.foil(foil, node)
         if (given | {node: state}).get(other) == rival:
             raise InputError(f"{self.file.path}: {foil!r} is true as well. Name what is not.")
-        parents = list(dict.fromkeys([node, other]))
-        at = dict(zip(parents, np.indices([len(self.values[i]) for i in parents]), strict=True))
-        network = self.network.with_tables({})
-        network.parents = list(network.parents)
-        holds = (at[node] == state) | (at[other] != rival)
-        effect = network.add(parents, np.eye(2)[holds.astype(int)])
-        path, _, names, states, labels = self.file
-        wider = NetworkFile(
-            path,
-            network,
-            [*names, str(self.effect_text)],
-            [*states, ("no", "yes")],
-            [*labels, None],
-        )
+        wider = with_contrast(self.file, str(self.effect_text), (node, state), (other, rival))
+        effect = len(self.names)
         model = NetworkModel(self.name, wider, self.source)
         model.plain = self.plain
         model.effect_text = self.effect_text
@@ -119,57 +105,9 @@ class NetworkModel(CausalModel):
         model.is_formula = True
         sides = ((fact, node, state), (foil, other, rival))
         model.contrast = Contrast(
-            *(Condition.of(text, names[i], states[i][k]) for text, i, k in sides)
+            *(Condition.of(text, self.names[i], self.values[i][k]) for text, i, k in sides)
         )
         return model
-
-    def _find(self, name: str) -> int:
-        name = name if name in self.index else self.file.name_for(name)
-        return self.index[name if name in self.index else choose("variable", name, self.names)]
-
-    def _observed(self, evidence: Mapping[str, str]) -> dict[int, int]:
-        observed: dict[int, int] = {}
-        problems = []
-        for name, state in evidence.items():
-            try:
-                node = self._find(name)
-                if node in observed:
-                    raise InputError(f"the evidence names {self.names[node]} twice. Keep one.")
-                observed[node] = find_state(self.names[node], self.values[node], state)
-            except InputError as error:
-                problems.append(f"{self.file.path}: {error}")
-        if problems:
-            raise InputError(*problems)
-        return observed
-
-    def _read_effect(self, text: str | None) -> tuple[int, int]:
-        """An effect without a state takes it from the evidence, or else is taken to be present."""
-        if not text:
-            example = f"`effect={self.names[-1]}={self.values[-1][0]}`"
-            raise InputError(f"{self.file.path}: names no effect. Pass one, as in {example}")
-        name, _, state = map(str.strip, text.replace("==", "=").partition("="))
-        is_denied = name.startswith("not ") and not state and name not in self.index
-        name = name.removeprefix("not ").strip() if is_denied else name
-        try:
-            node = self._find(name)
-            states = self.file.states[node]
-            if not state and not is_denied and node in self.given:
-                return node, self.given[node]
-            default = default_state(name, states, self.specs[node])
-            present = [each for each in states if each.lower() in _PRESENT]
-            if default is not None:
-                present = [each for each in states if each != states[default]]
-            if not state and (len(present) != 1 or len(states) != 2):
-                listed = ", ".join(states[:12])
-                raise InputError(f"say which state {name} is in, as in {name}=STATE: {listed}.")
-            found = find_state(name, states, state or present[0])
-            found = 1 - found if is_denied else found
-            if self.given.get(node, found) != found:
-                actual = states[self.given[node]]
-                raise InputError(f"the effect did not happen: the evidence has {name}={actual}.")
-        except InputError as error:
-            raise InputError(f"{self.file.path}: {error}") from None
-        return node, found
 
     def about(self, index: int) -> CausalModel | None:
         if index not in self.evidence:

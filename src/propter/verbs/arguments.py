@@ -115,6 +115,31 @@ class Clauses:
         rows = np.append(rows[is_reflexive], trees.having(Role.REFLEXIVE))
         return rows[~trees.written(rows, language.dative_reflexives)]
 
+    @cached_property
+    def _doubted_passives(self) -> Rows:
+        """Reflexives that are labelled passive, and mark an anticausative all the same.
+
+        A parser's label is a guess, and a reflexive passive's subject seldom comes first.
+        """
+        trees = self.trees
+        rows = trees.having(Role.REFLEXIVE_PASSIVE)
+        if not self.language.has_reflexive_passive:
+            return rows
+        if not trees.is_machine_made:
+            return rows[:0]
+        return rows[trees.child(trees.head[rows], Role.SUBJECT, Role.PASSIVE_SUBJECT) < rows]
+
+    def may_share_an_object(self, objects: Rows) -> Flags:
+        """A parser hangs "it" on the second verb of both "opened and shut it" and "smiled and
+        ...".
+        """
+        may_share = np.zeros(self.none + 1, bool)
+        if self.shares and self.trees.is_machine_made and not self.trees.helpers_are_heads:
+            is_second = (self.verbs - self.conjunct == 2) & (objects != self.none)
+            is_second &= (self.own_subject == self.none) & (objects > self.verbs)
+            may_share[self.conjunct[is_second]] = True
+        return may_share[self.verbs]
+
     def objects(self) -> tuple[Rows, Flags]:
         """Each verb's direct object, and whether a reflexive marks it."""
         trees = self.trees
@@ -123,8 +148,7 @@ class Clauses:
             # A clitic such as "se" stays a marker, since a short text's language is a guess.
             is_clitic = trees.written(markers, self.language.reflexives)
             markers = markers[is_clitic | (trees.role[markers] != Role.OBJECT)]
-        if not self.language.has_reflexive_passive:
-            markers = np.append(markers, trees.having(Role.REFLEXIVE_PASSIVE))
+        markers = np.append(markers, self._doubted_passives)
         objects = trees.having(Role.OBJECT)
         slots = trees.slots(objects[~np.isin(objects, markers, kind="table")])
         if self.shares and self.language.indirect_may_be_object:
@@ -180,8 +204,11 @@ class Clauses:
         is_marked = is_voiced | (trees.role[self.own_subject] == Role.PASSIVE_SUBJECT)
         passive = self.with_child(Role.PASSIVE_AUXILIARY) | (self.is_participle & helped)
         passive |= is_marked & ~has_marker
-        if language.has_reflexive_passive:
-            passive |= self.with_child(Role.REFLEXIVE_PASSIVE)
+        reflexives = np.setdiff1d(trees.having(Role.REFLEXIVE_PASSIVE), self._doubted_passives)
+        passive |= trees.attach(reflexives, self.verbs) != self.none
+        if trees.is_machine_made and language.ambiguous_helpers:
+            is_short = trees.written(self.auxiliary, language.ambiguous_helpers)
+            passive &= ~(is_short & self.with_child(Role.OBJECT))
         slots = np.full(self.none + 1, self.none)
         slots[self.verbs[passive]] = self.verbs[passive]
         return np.asarray(self._inherited(slots, self._is_bare & self.is_participle) != self.none)

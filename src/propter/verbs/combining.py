@@ -16,7 +16,7 @@ from propter.verbs.language import language_for
 from propter.verbs.lexicon import alternating
 from propter.verbs.sides import Plan
 from propter.verbs.translations import Translated
-from propter.verbs.uses import FORM
+from propter.verbs.uses import FORM, REASON
 
 _ROWS_BETWEEN_MERGES = 100_000
 
@@ -97,8 +97,12 @@ def with_corrections(counts: Counts, corrections: pl.DataFrame, plan: Plan) -> C
     assert counts.concordance is not None
     lines = corrected(counts.concordance, corrections)
     keys = [name for name in counts.tally.columns if name != "n"]
-    # A use with no translation has no cell to count in.
-    kept = lines.filter(pl.col("reason").is_null()).drop_nulls(keys)
+    # A use with no translation has no cell to count in, whatever its own form.
+    untranslated = pl.when(pl.any_horizontal(pl.col(keys).is_null())).then(
+        pl.lit("untranslated", REASON)
+    )
+    lines = lines.with_columns(reason=pl.coalesce("reason", untranslated))
+    kept = lines.filter(pl.col("reason").is_null())
     tally = kept.group_by(keys).agg(n=pl.len().cast(pl.Int64)).cast({"form": FORM}).sort(keys)
     reasons = Counter(lines.unique(TOKEN_KEY)["reason"].to_list())
     reasons["not_listed"] += counts.left_out.get("not_listed", 0)

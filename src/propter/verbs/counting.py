@@ -14,7 +14,7 @@ from propter._io.files import Location
 from propter._io.tables.reading import TableSource
 from propter._support import progress
 from propter._support.arguments import as_list, checked
-from propter._support.errors import InputError, choose
+from propter._support.errors import InputError, choose, some_of
 from propter._support.workers import Workers, jobs_in_flight, local_processes, run_jobs
 from propter.verbs.combining import combined, with_corrections
 from propter.verbs.corpus.alignment import BETWEEN_SPACES, WORDS_AND_MARKS
@@ -35,7 +35,6 @@ ByLanguage = str | Iterable[str] | Mapping[str, Location]
 """`LANGUAGE=VALUE` texts, or a mapping."""
 
 _WORTH_WORKERS = 100_000  # bytes
-_MOST_FILES_NAMED = 5
 
 
 def _by_language(given: ByLanguage, usual: str | None) -> dict[str, str]:
@@ -95,10 +94,8 @@ def _rules(name: str, keep: str | Iterable[str], drop: str | Iterable[str]) -> R
 
 
 def _skipped_note(skipped: Sequence[Path]) -> str | None:
-    names = ", ".join(path.name for path in skipped[:_MOST_FILES_NAMED])
-    rest = len(skipped) - _MOST_FILES_NAMED
-    more = f" and {rest:,} more" if rest > 0 else ""
-    return f"Skipped {names}{more}. Name a file to have it read." if skipped else None
+    names = some_of([path.name for path in skipped])
+    return f"Skipped {names}. Name a file to have it read." if skipped else None
 
 
 def _run(

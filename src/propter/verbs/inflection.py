@@ -11,6 +11,11 @@ from typing import Literal
 Tense = Literal["VBD", "VBN", "VBG", "VBZ"]
 _COLUMNS: tuple[Tense, ...] = ("VBD", "VBN", "VBG", "VBZ")
 _BE: dict[Tense, str] = {"VBD": "was", "VBN": "been", "VBG": "being", "VBZ": "is"}
+# Where the ending misleads.
+_PLURALS = frozenset(["we", "you", "they", "people", "police", "cattle", "metrics"])
+_SINGULARS = """news series species means gas lens bias alias canvas atlas chaos ethos cosmos
+asbestos diabetes measles mumps rabies herpes pancreas corps headquarters crossroads summons thermos
+postgres kubernetes jenkins aws dns tls https nfs os ms fps rps qps"""
 
 
 @cache
@@ -100,11 +105,17 @@ def is_plural(phrase: str) -> bool:
     """
     >>> is_plural("the roses"), is_plural("the glass"), is_plural("a box of matches")
     (True, False, False)
+    >>> is_plural("the logs"), is_plural("the retries"), is_plural("the news"), is_plural("James")
+    (True, True, False, False)
     """
-    head = re.split(r" (?:of|in|on|at|with|from) ", phrase)[0].rpartition(" ")[2].lower()
-    lemmas = look_up("lemma_lu.csv.gz", head, "noun")
-    return (
-        head in ("we", "you", "they")
-        or " and " in phrase
-        or bool(lemmas and head not in lemmas[0].split("/"))
-    )
+    word = re.split(r" (?:of|in|on|at|with|from|per) ", phrase)[0].rpartition(" ")[2]
+    head = word.lower()
+    if head in _PLURALS or " and " in phrase or re.fullmatch(r"[A-Z]{2,}s", word):
+        return True
+    if head in _SINGULARS.split():
+        return False
+    lemmas = (look_up("lemma_lu.csv.gz", head, "noun") or [head])[0].split("/")
+    if head not in lemmas:
+        return True
+    is_name = not word.islower()
+    return head.endswith("s") and not head.endswith(("ss", "us", "is", "ics")) and not is_name

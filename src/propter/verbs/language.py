@@ -13,7 +13,7 @@ Words = frozenset[str]
 
 _FOLDER = Path(__file__).with_name("languages")
 _ENOUGH_WORDS = 40
-_LEAST_HITS = 3  # common words of another language, in a short text with none of its own
+_LEAST_LEAD = 3  # in common words, by which another language must lead in a short text
 _LEAST_SHARE = 0.12  # a language's commonest words make up a quarter of its text or more
 
 
@@ -39,7 +39,11 @@ class Language:
     """A reflexive that is written as part of the verb. By default, East Slavic -sja."""
     infinitive_ending: str = ""
     deponent_ending: str = ""
+    deponents: Words = frozenset()
+    """Verbs from whose lemma a parser may take that ending."""
     passive_helpers: Words = frozenset()
+    ambiguous_helpers: Words = frozenset()
+    """With an object these make a perfect, whatever a parser says: "it's broken the record"."""
     passives_are_adjectives: bool = False
     particles: Literal["apart", "prefix", "none"] = "apart"
     particle_mark: str = ""
@@ -124,8 +128,6 @@ class Evidence:
         if code not in self.shares or self.likeliest is None:
             return False
         if not self.is_enough:
-            return (
-                not self.shares[code]
-                and round(self.shares[self.likeliest] * self.words) >= _LEAST_HITS
-            )
+            own, best = (round(self.shares[each] * self.words) for each in (code, self.likeliest))
+            return best - own >= _LEAST_LEAD + bool(own) and own < best * 2 / 3
         return self.shares[code] < self.shares[self.likeliest] / 2

@@ -20,6 +20,7 @@ from propter.verbs.names import members
 
 COUNTS = Path(__file__).with_name("lexicons") / "english.csv"
 ABOUT = COUNTS.with_suffix(".json")
+WELL_ATTESTED = 20  # uses; below it, a dictionary says more than the corpus does
 
 
 @cache
@@ -66,6 +67,14 @@ def share(verb: str, form: str) -> float | None:
 
 def intransitive_share(verb: str) -> float | None:
     return share(verb, "anticausative")
+
+
+def takes_an_object(verb: str) -> bool:
+    """In most of its uses, counting the passive ones."""
+    entry = entry_for(verb)
+    if entry and uses_in(entry).sum() >= WELL_ATTESTED:
+        return (intransitive_share(verb) or 0) < 0.5
+    return members(verb)[0].partition(" ")[0] in about()["needing_an_object"].split()
 
 
 def is_external(verb: str) -> bool:

@@ -12,8 +12,10 @@ from propter.verbs.corpus.alignment import words_of
 from propter.verbs.corpus.cells import Rows
 from propter.verbs.corpus.checkpoints import Checkpoints
 from propter.verbs.corpus.conllu import read_trees
+from propter.verbs.corpus.mending import with_mended_lemmas
 from propter.verbs.corpus.parsing import parser_for
 from propter.verbs.corpus.pieces import Piece, Segment
+from propter.verbs.language import language_for
 from propter.verbs.trees import Trees
 from propter.verbs.uses import Rules
 
@@ -56,7 +58,7 @@ class Side:
             [model, *texts], lambda: parser_for(model).parse(texts)
         )
         # A parse is read as any other trees are, so that the rules meet one kind of token.
-        cells = self._parse.select(_PARSED_COLUMNS)
+        cells = with_mended_lemmas(self._parse, language_for(language)).select(_PARSED_COLUMNS)
         cells = cells.with_columns(pl.col(pl.String).str.replace_all("[\t\n]", " "))
         lines = cells.write_csv(separator="\t", include_header=False, quote_style="never")
         self.tokens = read_trees([Segment("", 1, lines.encode())], _PARSED_COLUMNS)

@@ -42,6 +42,14 @@ RULES = {
 }
 
 
+def _causes_the_next(trees: Trees, rows: Rows, language: Language) -> Flags:
+    """A parser hangs the "fait" of "fait fondre" on the infinitive, and finds no label for it."""
+    if not trees.is_machine_made:
+        return np.zeros(len(rows), bool)
+    is_before = (trees.head[rows] == rows + 1) & trees.plays(rows, Role.OTHER)
+    return np.asarray(is_before & trees.written(rows, language.causative_verbs, "lemma"))
+
+
 def _verb_tokens(trees: Trees, language: Language) -> tuple[Rows, Flags]:
     """Every verb token, and which of them only help another verb."""
     is_verb = trees.traits & Trait.VERB != 0
@@ -64,6 +72,7 @@ def _verb_tokens(trees: Trees, language: Language) -> tuple[Rows, Flags]:
         is_main[rows[trees.has(rows, Trait.PARTICIPLE | Trait.PASSIVE)]] = True
     verbs = np.flatnonzero(is_verb | is_main)
     helps = trees.plays(verbs, Role.AUXILIARY, Role.PASSIVE_AUXILIARY, Role.CAUSATIVE_AUXILIARY)
+    helps |= _causes_the_next(trees, verbs, language)
     return verbs, helps | trees.has(verbs, Trait.MODAL) | ~is_main[verbs]
 
 
@@ -125,6 +134,7 @@ def _is_periphrastic(clauses: Clauses, has_object: Flags) -> Flags:
     above = trees.owner[trees.head[clauses.top]]
     is_caused = clauses.is_embedded & has_object & (clauses.subject == trees.none)
     is_caused &= trees.written(above, clauses.language.causative_verbs, "lemma")
+    is_caused |= _causes_the_next(trees, np.maximum(clauses.verbs - 1, 0), clauses.language)
     return np.asarray(is_caused | clauses.with_child(Role.CAUSATIVE_AUXILIARY))
 
 
@@ -187,6 +197,7 @@ def find_uses(
         "moved": moved,
         "stative": passive & ~has_agent & trees.has(clauses.finite_word, Trait.PRESENT),
     }
+    reasons["unclear"] |= is_intransitive & clauses.may_share_an_object(direct)
     if "particle" in rules.left_out:
         reasons["particle"] = names.map(lambda name: " " in name, bool)
     if "object_drop" in rules.left_out:

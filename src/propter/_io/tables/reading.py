@@ -270,7 +270,8 @@ def _table(source: str, numbered: Iterable[Numbered], known: Collection[str]) ->
         is_header &= column.codes == column.codes[start]
     is_kept &= ~is_header
     body = np.flatnonzero(is_kept[start:]) + start
-    if len(body) and _ends_in_a_total(columns[: len(header)], body):
+    has_total = bool(len(body)) and _ends_in_a_total(columns[: len(header)], body)
+    if has_total:
         body = body[:-1]
     is_one_longer = len(body) and (widths[body] == len(header) + 1).all()
     if is_one_longer and columns[len(header)].test(bool)[body].all():
@@ -284,4 +285,5 @@ def _table(source: str, numbered: Iterable[Numbered], known: Collection[str]) ->
                 for n in sorted(long)
             )
         )
-    return Table(source, header, [own.take(body) for own in columns[: len(header)]], numbers[body])
+    kept = [own.take(body) for own in columns[: len(header)]]
+    return Table(source, header, kept, numbers[body], has_total=has_total)

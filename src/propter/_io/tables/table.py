@@ -33,6 +33,7 @@ class Table:
     """`numbers` gives each row's number in its file, as an editor or a spreadsheet shows it.
 
     `marks` are further columns, which a reader has worked out. One named "file" tells rows' files.
+    `has_total` says that the file ended in a row of totals, which is not among these.
     """
 
     source: str
@@ -40,6 +41,7 @@ class Table:
     columns: Sequence[Column]
     numbers: NDArray[np.intp]
     marks: Mapping[str, Column] = field(default_factory=dict)
+    has_total: bool = False
 
     def __len__(self) -> int:
         return len(self.numbers)

@@ -23,12 +23,15 @@ from propter.language.english.parsing import (
     names_a_quantity,
     parse,
 )
+from propter.language.english.word_classes import (
+    DETERMINERS,
+    OBJECT_DROPPING,
+    PEOPLE,
+    SUBJECT_OUTCOMES,
+)
 from propter.verbs import lexicon
 from propter.verbs.inflection import inflect
 
-# Shares of a verb's uses.
-_RARELY_INTRANSITIVE = 0.1
-_OFTEN_PASSIVE = 0.25
 _AS_IT_DID = {
     "place": "where it did",
     "time": "when it did",
@@ -230,7 +233,7 @@ def _patient(about: Candidate) -> str:
     return f'"{about.name}"'
 
 
-def _is_done_to(change: Change, verb: str, label: Parse | None) -> bool:
+def _is_done_to(change: Change, verb: str, patient: str, label: Parse | None) -> bool:
     """Whether a verb that does not alternate has its patient as object: "kill", and not "die"."""
     if change.passive is not None:
         return change.passive
@@ -238,10 +241,11 @@ def _is_done_to(change: Change, verb: str, label: Parse | None) -> bool:
         said = f"{label.predicate} "
         if said.startswith((f"{verb} ", f"{_passive(verb)} ")):  # "Ann won", "the cake was eaten"
             return said.startswith("be ")
-    alone, passive = (lexicon.share(verb, form) for form in ("anticausative", "passive"))
-    if alone is None or passive is None:
-        return False
-    return alone < _RARELY_INTRANSITIVE or passive >= max(alone, _OFTEN_PASSIVE)
+    if verb in OBJECT_DROPPING:
+        words = patient.lower().split()
+        is_named = patient[0].isupper() and words[0] not in DETERMINERS
+        return not (is_named or {words[-1], words[-1].removesuffix("s")} & PEOPLE)
+    return verb not in SUBJECT_OUTCOMES and lexicon.takes_an_object(verb)
 
 
 def _passive(verb: str) -> str:
@@ -259,7 +263,7 @@ def _clause_for(change: Change, usual_patient: str, label: Parse | None = None) 
     passive = _passive(verb)
     patient = change.patient or usual_patient
     alternates = lexicon.alternates(verb) if change.alternates is None else change.alternates
-    if change.passive or (not alternates and _is_done_to(change, verb, label)):
+    if change.passive or (not alternates and _is_done_to(change, verb, patient, label)):
         return Clause(patient, passive, verb)
     return Clause(
         patient,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from propter.core.candidates import Candidate, State
 from propter.core.outcomes import Clause
@@ -15,6 +16,7 @@ from propter.verbs.inflection import is_plural
 _MOST_NAMED = 4
 _A_RUN = 3
 _PUNCTUATION = re.compile(r"[,;:.!?](\s|$)")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T][\d:.]+)?")  # which sorts as text does
 _OTHER_QUANTIFIER = {
     "somebody": "nobody",
     "someone": "nobody",
@@ -193,21 +195,22 @@ def mention(candidate: Candidate) -> Mention:
 
 
 def values_text(candidate: Candidate, values: Sequence[State]) -> str:
-    """Several numbers from one end of its range are named by the innermost.
+    """Several numbers or dates from one end of its range are named by the innermost.
 
     >>> values_text(Candidate("n", 9, contrasts=(1, 3, 5, 7)), [5, 1, 3])
     '5 or less'
     """
-    every = sorted(
-        each for each in (candidate.value, *candidate.contrasts) if isinstance(each, int | float)
-    )
+    known = (candidate.value, *candidate.contrasts)
+    dates = [each for each in known if isinstance(each, str) and _DATE.fullmatch(each)]
+    numbers: list[Any] = [each for each in known if isinstance(each, int | float)]
+    every: list[Any] = sorted(dates or numbers)
     if not set(values) <= set(every):
         return listed([str(value) for value in values], "or")
     own = [each for each in every if each in values]
     if len(own) >= _A_RUN and own == every[: len(own)]:
-        return f"{own[-1]} or less"
+        return f"{own[-1]} or {'earlier' if dates else 'less'}"
     if len(own) >= _A_RUN and own == every[-len(own) :]:
-        return f"{own[0]} or more"
+        return f"{own[0]} or {'later' if dates else 'more'}"
     if len(own) > _MOST_NAMED and own == every[every.index(own[0]) :][: len(own)]:
         return f"between {own[0]} and {own[-1]}"
     return listed([str(value) for value in own], "or")

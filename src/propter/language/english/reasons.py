@@ -20,6 +20,7 @@ from propter.language.english.mentions import (
     values_text,
 )
 from propter.language.english.numbers import amount, span_text
+from propter.verbs.inflection import is_plural
 
 _UNUSUAL = 0.25
 ORDINARY = 0.05  # a number that is so far out more often is within its usual range
@@ -219,8 +220,10 @@ def _extremity(quantity: Candidate, extremity: Finding) -> str:
         if abs(rounded - usual) < abs(_as_number(quantity.value or 0) - usual) / 50
         else usual
     )
+    it_is = "they are" if is_plural(quantity_name(quantity)) else "it is"
     return (
-        f"it is usually about {amount(quantity, usual)}, and that {side} in {_how_often(extremity)}"
+        f"{it_is} usually about {amount(quantity, usual)}, and that {side} in "
+        f"{_how_often(extremity)}"
     )
 
 
@@ -253,12 +256,10 @@ def _but_for(candidate: Candidate, stopping: Sequence[State], effect: Effect) ->
     text = f"{condition(candidate, stopping)}, {effect.would_fail}"
     if harmless:
         own = candidate.value
-        if isinstance(own, str):
-            text += f"; had it been {values_text(candidate, harmless)},"
-        else:
-            with_own = values_text(candidate, [*harmless, *([] if own is None else [own])])
-            is_a_run = with_own.endswith(("less", "more"))
-            text += f"; with {with_own if is_a_run else values_text(candidate, harmless)},"
+        with_own = values_text(candidate, [*harmless, *([] if own is None else [own])])
+        is_a_run = with_own.endswith((" or less", " or more", " or earlier", " or later"))
+        values = with_own if is_a_run else values_text(candidate, harmless)
+        text += f"; had it been {values}," if isinstance(own, str) else f"; with {values},"
         text += " the outcome would have been the same"
     return text
 

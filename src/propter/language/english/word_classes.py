@@ -53,6 +53,21 @@ FIRST_NAMES = _words(
     "Martin Matt Max Mike Nick Olive Pat Penny Peter Ray Rick Rob Robin Rose Ruby Sally Sandy Sue "
     "Terry Tom Tommy Victor Violet"
 )
+# These mostly take an object, and yet an outcome is their subject's: "the motion passed".
+SUBJECT_OUTCOMES = _words(
+    "leave quit enter exit pass escape recover graduate concede withdraw finish qualify surrender "
+    "join confess testify resume meet"
+)
+# These may drop their object, so a person is their subject: "Ann won", but "the match was won".
+OBJECT_DROPPING = _words(
+    "win lose eat drink drive read write study play decide perform prepare invest negotiate sign "
+    "answer score miss learn register try"
+)
+PEOPLE = SUBJECT_PRONOUNS - {"it", "there"} | _words(
+    "team side club party army player candidate champion challenger favourite favorite incumbent "
+    "plaintiff defendant bidder runner horse dog cat man men woman women child children baby boy "
+    "girl person people patient student driver customer user guest judge jury striker"
+)
 FUNCTION_WORDS = (
     DETERMINERS
     | NUMBERS

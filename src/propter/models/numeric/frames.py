@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,11 @@ def _is_missing(value: Any) -> bool:
 
 def _is_number(value: Any) -> bool:
     return isinstance(value, int | float)
+
+
+def _text(value: Any) -> str:
+    """A table keeps a date as its midnight."""
+    return str(value).removesuffix(" 00:00:00") if isinstance(value, datetime) else str(value)
 
 
 def columns_of(background: Any) -> tuple[list[Any] | None, list[Any]]:
@@ -102,7 +108,7 @@ class Column:
             if is_numeric and not _is_missing(value) and np.isfinite(value):
                 coded[row] = value
             else:
-                coded[row] = codes.code(MISSING if _is_missing(value) else str(value))
+                coded[row] = codes.code(MISSING if _is_missing(value) else _text(value))
                 originals[float(coded[row])] = value
         if originals:
             return cls(name, coded, originals, float if is_numeric else object)

@@ -8,8 +8,8 @@ import numpy as np
 
 from propter._io.tables.column import Flags
 from propter._io.tables.table import Table
+from propter._support.errors import some_of
 
-_MOST_NAMED = 8
 UNNEEDED = "not needed"
 
 
@@ -51,8 +51,8 @@ class Account:
         for kind, own in (("Questions", self.questions), ("Columns", self.columns)):
             by_reason: dict[str, list[str]] = {}
             for name, reason in own.items():
-                by_reason.setdefault(reason, []).append(name)
-            groups = [f"{_some_of(names)} ({reason})" for reason, names in by_reason.items()]
+                by_reason.setdefault(reason, []).append(repr(name))
+            groups = [f"{some_of(names)} ({reason})" for reason, names in by_reason.items()]
             lines += [f"{kind} left out: {'; '.join(groups)}."] if groups else []
         return [*lines, *self.notes]
 
@@ -63,8 +63,3 @@ class Account:
 
 def _so_many(count: int, one: str, several: str) -> str:
     return f"{count:,} {one if count == 1 else several}"
-
-
-def _some_of(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(map(repr, names[:_MOST_NAMED])) + more

@@ -47,6 +47,8 @@ def _read(source: TableSource, name: str, known: Collection[str], context: Conte
         raise InputError(
             *(own.replace(str(Path(source)), name) for own in error.problems)
         ) from None
+    if table.has_total:
+        context.account.rows["a total"] += 1
     table = psiturk.unpacked(table, context)
     return qualtrics.without_headings(table, context) if qualtrics.wrote(table) else table
 

@@ -25,7 +25,7 @@ def default_model(language: str) -> str:
 
 
 def require_model(model: str, language: str) -> None:
-    require_extra("text", "Parsing raw text", "spacy", "threadpoolctl")
+    require_extra("text", "Parsing raw text", "spacy", "simplemma", "threadpoolctl")
     if not Path(model).is_dir() and not (model.isidentifier() and find_spec(model)):
         raise InputError(
             f"The text is read as {language!r}, and the spaCy model {model} is not installed. "
