@@ -191,3 +191,33 @@ def test_a_row_of_totals_is_left_out_and_said_to_be(write):
     responses = read(write("r.csv", text([HEADER, *LONG, ("Total", "", "")])))
     assert counts(responses) == COUNTS
     assert responses.account.dropped() == "Dropped 1 row (a total)."
+
+
+TALLY = [(s, WORDS[w], n) for s, own in enumerate(COUNTS) for w, n in enumerate(own) if n]
+RATED = [(f"p{p}", s, 10 * w + p) for p, own in enumerate(ANSWERS) for s, w in enumerate(own)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "remedy"),
+    [
+        ([("scene", "word", "n_responses"), *TALLY], "count=n_responses"),
+        ([(*HEADER, "keep"), *((*own, own[0] != "p0") for own in LONG)], "where=keep"),
+        ([(*HEADER, "passed_attention"), *((*own, own[0] != "p0") for own in LONG)], "where="),
+        ([("word", "trial_0", "trial_1"), *((word, 3, 4) for word in WORDS)], "Transpose"),
+        ([("id", "trial_0___1", "trial_0___2"), (1, 0, 1), (2, 1, 0)], "each option"),
+        ([("", "trial_0", "trial_1"), ("mean", 3.5, 4.5), ("std", 1.2, 1.1)], "means or sums"),
+    ],
+)
+def test_a_table_that_would_be_misread_is_refused(write, rows, remedy):
+    with pytest.raises(propter.InputError, match=remedy):
+        read(write("r.csv", text(rows)))
+
+
+def test_means_among_the_rows_are_not_people(write):
+    header = ("participant", "scene", "rating")
+    summaries = [(label, scene, 50) for scene in SCENES for label in ("Mean", "SD")]
+    plain, summarised = (
+        read(write("r.csv", text([header, *rows]))).summary()[0].tolist()
+        for rows in (RATED, summaries + RATED)
+    )
+    assert summarised == plain

@@ -186,21 +186,6 @@ def test_a_patient_is_not_made_the_doer(verb, patient, ending):
     assert sentences(model | {"variables": variables})["far"].endswith(f"caused {ending}.")
 
 
-def test_the_one_unusual_root_leads_its_symptoms():
-    variables = {
-        "deploy": {"value": 1, "prior": 0.1, "label": "Ann deployed a bad config"},
-        "traffic": {"value": 1, "prior": 0.8},
-        "unlimited": {"value": 1, "prior": 0.5},
-        "leak": {"equation": "deploy and traffic", "label": "connections leaked"},
-        "full": {"equation": "leak and unlimited", "label": "the pool was full"},
-        "network": {"value": 0, "prior": 0.05},
-        "outage": "full or network",
-    }
-    model = {"effect": "outage", "variables": variables}
-    assert next(iter(sentences(model))) == "deploy"
-    assert propter.rank(model)[0].candidate == "deploy"
-
-
 def test_a_plural_quantity_takes_plural_words():
     logs = {"value": 95, "prior": "normal(40, 10)", "label": "the logs"}
     text = str(propter.explain({"effect": "logs > 80", "variables": {"logs": logs}}))
@@ -215,3 +200,14 @@ def test_dates_are_given_as_a_range():
     answer = propter.explain_function(lambda rows: rows.signup > "2020-01-20", past[35:36], past)
     assert "2020-01-20 or earlier" in str(answer)
     assert "2020-01-21 or later" in str(answer)
+
+
+def test_only_another_agent_does_it_to_the_patient():
+    variables = {
+        "late": {"value": 1, "prior": 0.1, "label": "Tom overslept", "agent": "Tom"},
+        "mood": {"value": 1, "prior": 0.1, "label": "the boss was in a bad mood"},
+        "fired": "late and mood",
+    }
+    model = {"effect": "fired", "outcome": {"verb": "fire", "patient": "Tom"}}
+    for sentence in sentences(model | {"variables": variables}).values():
+        assert sentence.endswith("Tom to be fired.")

@@ -240,7 +240,7 @@ def _columns(source: str, numbered: Iterator[Numbered]) -> tuple[list[Column], A
 
 def _ends_in_a_total(columns: list[Column], body: np.ndarray) -> bool:
     """The label is not enough, since "total" is also a verb: a cell must be blank, or a sum."""
-    if column_key(columns[0][body[-1]]) not in ("total", "totals", "grand_total"):
+    if column_key(columns[0][body[-1]]) not in ("total", "totals", "grand_total", "all"):
         return False
     sums = []
     for column in columns[1:]:

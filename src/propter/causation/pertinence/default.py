@@ -24,7 +24,6 @@ LATE = 0.5  # for what came after the effect was already certain; set, not fitte
 RESTATING = 0.25  # for an action's own steps, or what holds just when the effect does; set too
 NON_EVENT = 0.5  # for what did not happen because of something else, which is the news; set too
 RELAY = 0.9  # for one that only passes on its one parent; set too
-SYMPTOM = 0.5  # a root that scores this share of its symptom leads it; set too
 BESIDE_A_GOAL = 0.1  # the terms then only part what serves the goal about equally; set too
 _LEAST = 1e-4  # keeps a cause that lowers the effect's chance above a non-cause
 
@@ -32,8 +31,8 @@ _LEAST = 1e-4  # keeps a cause that lowers the effect's chance above a non-cause
 def scores(worlds: Possibilities) -> Array:
     """As if each candidate were a cause. One that is not scores 0, which the caller sees to."""
     model = worlds.model
-    between = [i for i in worlds.candidates if model.only_passes_on(i) or model.parents[i]]
-    behind = ancestors(model.parents, between) if model.is_certain else []
+    gates = [index for index in worlds.candidates if model.only_passes_on(index)]
+    behind = ancestors(model.parents, gates) if model.is_certain else []
     missing = {i for i in behind if not model.is_idle_gate(i)}.difference(worlds.candidates)
     if missing:
         wider = Possibilities(
@@ -42,35 +41,15 @@ def scores(worlds: Possibilities) -> Array:
         return scores(wider)[:, : len(worlds.candidates)]
     weighed, factor = terms(worlds, STABILITY)
     found = factor * np.exp(weighed @ WEIGHTS)
+    # A gate has no words of its own, so it stands below the best of what it passes on.
     column = {index: place for place, index in enumerate(worlds.candidates)}
-    origins = _sole_unusual_roots(worlds, behind)
-    for index in sorted(between) if model.is_certain else ():
-        own = found[:, column[index]]
-        if model.only_passes_on(index):  # it has no words of its own
-            parents = [column[parent] for parent in model.parents[index] if parent in column]
-            best = found[:, parents].max(axis=1, initial=0)
-        elif index in origins and not model.specs[index].agent:
-            best = found[:, column[origins[index]]]
-            if best[0] < SYMPTOM * own[0]:
-                continue
-        else:
-            continue
-        found[:, column[index]] = np.minimum(own, np.maximum(RELAY * best, _LEAST))
+    for gate in sorted(gates) if model.is_certain else ():
+        parents = [column[parent] for parent in model.parents[gate] if parent in column]
+        best = found[:, parents].max(axis=1, initial=0)
+        found[:, column[gate]] = np.minimum(
+            found[:, column[gate]], np.maximum(RELAY * best, _LEAST)
+        )
     return np.asarray(found)
-
-
-def _sole_unusual_roots(worlds: Possibilities, nodes: list[int]) -> dict[int, int]:
-    """For each variable with just one unusual root behind it, that root: it may be its symptom."""
-    unusual: dict[int, set[int]] = {}
-    for index in sorted(nodes):
-        if index in worlds.priors:
-            prior = worlds.priors[index]
-            is_unusual = prior[worlds.state_of(index)] < prior.max() / 2
-            unusual[index] = {index} if is_unusual else set()
-        else:
-            roots = set().union(*(unusual[parent] for parent in worlds.model.parents[index]))
-            unusual[index] = set(sorted(roots)[:2])  # two are enough to show that none is sole
-    return {index: min(roots) for index, roots in unusual.items() if len(roots) == 1}
 
 
 def terms(worlds: Possibilities, stability: float) -> tuple[Array, Array]:

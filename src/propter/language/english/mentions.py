@@ -163,7 +163,8 @@ def is_named_by_its_label(candidate: Candidate) -> bool:
 
 def _of_value(candidate: Candidate, label: str) -> Mention:
     if is_named_by_its_label(candidate):
-        return _of_statement(f"{label} {'were' if is_plural(label) else 'was'} {candidate.value}")
+        value = amount(candidate, candidate.value or 0) if candidate.unit else candidate.value
+        return _of_statement(f"{label} {'were' if is_plural(label) else 'was'} {value}")
     if states_its_value(candidate):
         return _of_statement(label)
     text = f'{setting(candidate.name, candidate.value)} ("{label}")'

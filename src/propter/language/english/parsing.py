@@ -233,7 +233,8 @@ def _is_main_verb(subject: Sequence[str], verb: str, rest: Sequence[str]) -> boo
         return True
     is_definite = has_article or _is_name(subject) or is_plural(" ".join(subject))
     if _is_noun_first(verb):
-        return is_definite and (alternates(lemma) or after[:1].isupper()) and after != "of"
+        has_object = after[:1].isupper() or (after in PARTICLES and _is_name(subject))
+        return is_definite and (alternates(lemma) or has_object) and after != "of"
     if after and after not in PREPOSITIONS | PARTICLES and not is_adverb(after):
         return is_definite and lemma not in ("call", "name")  # as in "an island called Jeju"
     if len(subject) > 2 and all(word[0].isupper() for word in subject):  # a heading

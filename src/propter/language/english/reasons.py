@@ -205,7 +205,7 @@ def _as_number(value: State) -> float:
 
 def _how_often(share: Finding) -> str:
     if share.basis != "exact" and share.value == 0:
-        return "no case that was seen"
+        return "none of the cases considered"
     if share.value < _TINY:
         return "fewer than one case in a million"
     return f"{'' if share.basis == 'exact' else 'about '}{percent(share.value)} of cases"

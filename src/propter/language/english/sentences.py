@@ -116,7 +116,10 @@ def _said(judgement: Judgement, cause: Mention, effect: Effect, words: Words) ->
         return fill(_ONLY_BORE, cause, effect)
     word = wording_of(judgement, words)
     if effect.happened:
-        can_act = cause.agent or not judgement.candidate.is_thing
+        # An event can break a window, but it takes an agent to fire someone.
+        is_done_to = effect.clause.predicate.startswith("be ")
+        can_act = cause.agent or not (judgement.candidate.is_thing or is_done_to)
+        can_act = can_act and (cause.agent or "").lower() != effect.clause.subject.lower()
         is_direct = judgement.value("direct") == 1 and can_act and effect.clause.causative
         template = (word.says_directly if is_direct else None) or word.says
     elif not effect.is_of_a_thing and needs_no_verb(word.says or ""):

@@ -51,7 +51,7 @@ FIRST_NAMES = _words(
     "Amber Ben Bill Billy Bob Bobby Carol Chuck Cliff Daisy Dawn Don Drew Earl Eve Frank Grace Guy "
     "Harry Hazel Heather Holly Iris Ivy Jack Jay Jean Jenny Jimmy John Josh Joy Ken Lee Lily Mark "
     "Martin Matt Max Mike Nick Olive Pat Penny Peter Ray Rick Rob Robin Rose Ruby Sally Sandy Sue "
-    "Terry Tom Tommy Victor Violet"
+    "Terry Tom Tommy Victor Violet Cat Kit Dad Daddy Mum Mummy Mom Mommy Grandma Grandpa Granny"
 )
 # These mostly take an object, and yet an outcome is their subject's: "the motion passed".
 SUBJECT_OUTCOMES = _words(

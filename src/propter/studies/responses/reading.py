@@ -11,7 +11,7 @@ from propter._io.tables.table import Table, column_key, is_missing
 from propter._support.errors import InputError
 from propter.language.lexicon import Lexicon
 from propter.language.spellings import Words
-from propter.studies.responses import roles, shapes, values
+from propter.studies.responses import doubts, roles, shapes, values
 from propter.studies.responses.account import UNNEEDED
 from propter.studies.responses.attention import attentive
 from propter.studies.responses.columns import KNOWN_COLUMNS, ROLES
@@ -22,6 +22,7 @@ from propter.studies.responses.questions import PRACTICE, one_question
 from propter.studies.responses.repeats import once_each, require_a_tally
 from propter.studies.responses.software import gorilla, jspsych, own, psychopy, qualtrics
 from propter.studies.responses.sources import read_source
+from propter.studies.responses.summaries import SUMMARIES, is_labelled_a_summary
 
 _SOFTWARE = (own, jspsych, gorilla, psychopy)
 _PHASES = ("phase", "block", "task", "part", "trial_part", "test_part", "stage", "display", "type")
@@ -84,6 +85,10 @@ def _long_form(table: Table, context: Context, items: Table | None) -> Table:
         table = (
             shapes.from_wide(table, context, items) or shapes.from_people(table, context) or table
         )
+    if (ids := context.find(table, "participant")) is not None:
+        is_summary = is_labelled_a_summary(table.columns[ids])
+        table = context.account.drop_rows(table, is_summary, SUMMARIES)
+    _left(table, context)
     return shapes.with_items(table, items, context) if items else table
 
 
@@ -96,6 +101,8 @@ def _with_scenes(table: Table, context: Context, is_listener: bool, only: str | 
         index = roles.scene_column(table, context)
         index = context.find(table, "scene") if index is None and only else index
         if index is None:
+            asked = [i for i, name in enumerate(table.header) if context.scenes.within(name)]
+            doubts.require_rows_of_people(table, asked, context)
             raise InputError(
                 f"{table.source}: no column names a scene. Head one 'scene', name it with "
                 "`column=scene=NAME`, or map columns to scenes with `items=`."
@@ -113,6 +120,9 @@ def _only_trials(table: Table, context: Context) -> Table:
     for key in free.intersection([*_PHASES, *_FLAGS]):
         test = PRACTICE.match if key in _PHASES else lambda own: own.lower() in ("1", "true", "yes")
         is_practice |= table.columns[table.require([key])].test(test)
+    for index, name in enumerate(table.header):  # PsychoPy counts the passes of each loop
+        if name.endswith(".thisN") and PRACTICE.search(name) and table.keys[index] in free:
+            is_practice |= ~table.columns[index].test(is_missing)
     is_blank = table.marks["answer"].test(
         lambda own: is_missing(own) and not (words and words.exactly(own))
     )
@@ -194,6 +204,8 @@ def _responses(table: Table, context: Context, task: Task) -> Responses:
     if is_tally and not has_ids and "count" not in context.chosen:
         require_a_tally(table, unit * len(cells) + cell, context)
     people = roles.people_of(table, context) if has_ids or not is_tally else None
+    if people is None and not is_tally and task != "listener":
+        doubts.require_no_unused_weight(table, unit, task == "choices", context)
     is_kept = weight > 0
     if people is not None:
         table = table.marked(person=people)

@@ -8,6 +8,7 @@ import numpy as np
 from propter._io.tables.column import Column, combinations
 from propter._io.tables.table import Table, is_missing
 from propter._support.errors import InputError
+from propter.studies.responses import doubts
 from propter.studies.responses.columns import ROLES
 from propter.studies.responses.context import Context, no_column
 from propter.studies.responses.matching import is_number, is_video
@@ -91,6 +92,7 @@ def scene_column(table: Table, context: Context) -> int | None:
             context.account.columns[heading(table, rival)] = "the same scenes"
             continue
         if rival in by_name or not _counts_trials(table, rival, best, meant, context):
+            doubts.require_no_numbered_columns(table, best, rival)
             raise _ambiguous(table, best, rival, "name different scenes", "scene")
         context.account.columns[heading(table, rival)] = "taken to count the trials"
     for index in free if best in by_number else ():
@@ -163,6 +165,7 @@ def answer_column(table: Table, context: Context, is_listener: bool) -> int:
     if not options:
         if headed:
             return headed[0]
+        doubts.require_no_scale_in_headings(table)
         raise no_column(table, "response")
 
     def meaning(index: int) -> Column:

@@ -11,16 +11,16 @@ import numpy as np
 from propter._io.tables.column import Column
 from propter._io.tables.table import Table, column_key
 from propter._support.errors import InputError
+from propter.studies.responses import doubts
 from propter.studies.responses.columns import KNOWN_COLUMNS, ROLES
 from propter.studies.responses.context import Context
 from propter.studies.responses.matching import is_number, is_numbered, leading_number, media_in
 from propter.studies.responses.privacy import heading
 from propter.studies.responses.questions import PRACTICE
 from propter.studies.responses.steps import melted, names_scenes, share_of
-from propter.studies.responses.summaries import first_summary
+from propter.studies.responses.summaries import SUMMARIES, first_summary, is_labelled_a_summary
 
 _PERSON = re.compile(r"(p|pp|ppt|s|sub|subj|subject|participant|person|rater)_?\d+")
-_EXCLUDING = ("exclude", "excluded", "exclusion", "include", "included", "outlier")
 _ROW_IDS = ("id", "responseid", "response_id")
 
 
@@ -46,14 +46,7 @@ def selected(table: Table, context: Context, only_known: bool = False) -> Table:
         index = context.require(table, condition.column)
         context.used.add(table.keys[index])
         is_kept &= table.columns[index].test(condition.holds)
-    for key in set(table.keys).intersection(_EXCLUDING) - context.selecting:
-        index = table.require([key])
-        if len(np.unique(table.columns[index].codes[is_kept])) > 1:
-            name = heading(table, index)
-            raise InputError(
-                f"{table.source}: column {name!r} may mark rows to leave out. Say which to keep, "
-                f"with `where={name}=VALUE` or `where={name}!=VALUE`."
-            )
+    doubts.require_no_unused_flag(table, is_kept, context)
     return context.account.drop_rows(table, ~is_kept, "not selected by --where")
 
 
@@ -143,6 +136,7 @@ def from_wide(table: Table, context: Context, items: Table | None) -> Table | No
         asked = {index: scene for index, scene in enumerate(named) if scene}
     if not asked:
         return None
+    doubts.require_rows_of_people(table, asked, context)
     slips = [
         f"{table.source}: column {heading(table, index)!r} holds responses but names no known "
         "scene. Head it like trial_3, or map columns to scenes with `items=`."
@@ -154,7 +148,11 @@ def from_wide(table: Table, context: Context, items: Table | None) -> Table | No
         raise InputError(*slips)
     account = context.account
     is_summary = np.arange(len(table)) >= first_summary(table, asked)
-    table = account.drop_rows(table, is_summary, "means or sums of the rows above")
+    if 0 not in asked:
+        is_summary |= is_labelled_a_summary(table.columns[0])
+    table = account.drop_rows(table, is_summary, SUMMARIES)
+    if not len(table):
+        raise InputError(f"{table.source}: has only {SUMMARIES}. Give the responses themselves.")
     account.form = "a row for each person" if account.form == "a table" else account.form
     account.roles["scene"] = account.roles["response"] = f"{len(asked):,} columns"
     long = melted(

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from propter._io.tables.column import Column, Flags
 from propter._io.tables.table import Table, column_key
 from propter.studies.responses.matching import leading_number
 
@@ -12,9 +13,23 @@ _SURE_LABELS = re.compile(
     r"means?|average|avg|median|sd|std?_?(dev)?|standard_deviation|sem?|sum|total|variance|count"
     r"|mittelwert|durchschnitt|summe|moyenne|promedio|gemiddelde"
 )
+SUMMARIES = "means or sums of the responses"
+# The weaker labels could be a person's name or initials, and so count only beside a strong one.
+_STRONG = re.compile(
+    r"((grand|overall|group)_)?(means?|averages?|avg|median|totals?|mittelwert|durchschnitt|moyenne"
+    r"|promedio|gemiddelde)(_\D+)?"
+)
+_WEAKER = re.compile(rf"({_SURE_LABELS.pattern}|se|min|max|minimum|maximum|(valid_)?n)(_\D+)?")
 _MOST_ROWS = 10
 _FEWEST_ABOVE = 3
 _LEAST_EVIDENCE = 3  # matching decimal places, with one more a column for an odd label
+
+
+def is_labelled_a_summary(ids: Column) -> Flags:
+    is_strong = ids.test(lambda own: _STRONG.fullmatch(column_key(own)))
+    if not is_strong.any():
+        return is_strong
+    return is_strong | ids.test(lambda own: _WEAKER.fullmatch(column_key(own)) or own.endswith("%"))
 
 
 def _is_of_those_above(numbers: np.ndarray, row: int, is_labelled_oddly: bool) -> bool:
