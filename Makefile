@@ -9,14 +9,19 @@ demo: .venv/ready
 test: .venv/ready
 	$(BIN)/pytest
 
-lint: .venv/ready
+lint: .venv/ready node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 constraints:
 	$(BIN)/pip freeze --exclude-editable | grep -v ' @ ' > constraints.txt
+
+node_modules: package.json
+	npm install --silent --no-package-lock
+	touch $@
 
 .venv/ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -106,3 +106,39 @@ def test_a_trimmed_clip_starts_as_the_action_does_and_ends_just_after_the_outcom
     assert 830 < paths["A"][0, 0] < 920  # just out of view
     assert paths["B"][-1, 0] < -30
     assert clip.steps < world.actual.outcome_step - 30
+
+
+def test_many_bodies_have_colours_of_their_own():
+    balls = {f"b{n}": {"position": [60 + 70 * (n % 10), 100 + 100 * (n // 10)]} for n in range(30)}
+    (scene,) = propter.load_scenes({"target": "b0", "balls": balls})
+    assert len({own.fill for own in sprites(scene, "b0") if own.kind == "body"}) == 30
+
+
+def test_long_titles_stay_distinct():
+    names = [f"the_lag_of_the_database_replica_in_{own}_during_the_nightly_backup" for own in "ab"]
+    variables = {name: {"value": 1} for name in names} | {"stale": " and ".join(names)}
+    model = {"effect": "stale", "variables": variables}
+    assert (
+        len({own.get_text() for own in propter.rank(model).plot().axes[0].get_yticklabels()}) == 2
+    )
+    assert len({own.get_title() for own in propter.explain(model).plot().axes}) == 2
+
+
+@pytest.mark.parametrize("extension", ["png", "gif"])
+def test_another_script_is_drawn_or_refused_and_never_boxed(extension, tmp_path):
+    def drawn(name):
+        path = tmp_path / f"{ord(name)}.{extension}"
+        propter.render("launch", path, name={"A": name}, plain=extension == "png")
+        return path.read_bytes()
+
+    with pytest.raises(propter.InputError, match="No installed font"):
+        drawn("\U00016ad0")  # Bassa Vah
+    try:
+        assert drawn("赤") != drawn("青")  # two boxes would be alike
+    except propter.InputError:
+        pytest.skip("no font for Japanese is installed")
+
+
+def test_a_control_character_does_not_break_an_svg(tmp_path):
+    propter.render("launch", tmp_path / "a.svg", name={"A": "a\x07b"})
+    assert "a\ufffdb" in "".join(ElementTree.parse(tmp_path / "a.svg").getroot().itertext())

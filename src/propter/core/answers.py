@@ -44,6 +44,20 @@ class Judgement:
 
 
 @dataclass(frozen=True)
+class WordGrounds:
+    """`truths` says how true each word is of a candidate, if the speaker was asked.
+
+    `turns` gives, for an aspect, the word that would win were it otherwise, and `alone` the one
+    that would with no rival. `is_overruled` says that the speaker's own choice misstated its part.
+    """
+
+    truths: Mapping[str, float] = field(default_factory=dict)
+    turns: Mapping[str, str] = field(default_factory=dict)
+    alone: str | None = None
+    is_overruled: bool = False
+
+
+@dataclass(frozen=True)
 class Answer:
     """The most pertinent candidate comes first.
 

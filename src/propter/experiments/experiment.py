@@ -29,7 +29,7 @@ from propter.studies.responses.data import TASKS
 from propter.studies.responses.matching import code_of
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_SHARED = Path(__file__).parents[1] / "views" / "templates" / "stage.js"
+_SHARED = Path(__file__).parents[1] / "views" / "report" / "page" / "stage.js"
 _VERSIONS_OF_A_LIST = 4  # two mirrorings, by two colourings
 _SECONDS_TO_ANSWER = 6
 _SECONDS_TO_READ = 120
@@ -275,7 +275,9 @@ def _write(folder: Path, study: Mapping[str, Any], library: bytes | None) -> Non
         loader=FileSystemLoader(_TEMPLATES), autoescape=True, keep_trailing_newline=True
     )
     script = {"src": "jspsych.js"} if library else hosting.JSPSYCH_SCRIPT
-    files = {path.name: path.read_bytes() for path in (_SHARED, *_TEMPLATES.glob("*.[jc]s*"))}
+    files = {path.name: path.read_bytes() for path in _TEMPLATES.glob("*.[jc]s*")}
+    # A page that is opened from a folder may load no modules.
+    files[_SHARED.name] = _SHARED.read_bytes().replace(b"\nexport ", b"\n")
     files |= {"jspsych.js": library} if library else {}
     files["study.js"] = f"const STUDY = {json.dumps(study, separators=(',', ':'))};\n".encode()
     page = templates.get_template("index.html").render(study=study, jspsych=script).encode()

@@ -1,31 +1,30 @@
 """`explain`: the cause worth mentioning, the sentence that people would use, and why."""
 
+import os
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from propter._io.files import Location
 from propter._support import defaults, progress
 from propter._support.arguments import Pairs, checked
 from propter._support.errors import InputError
 from propter._support.workers import Workers
-from propter.causation.model_world import ModelWorld
 from propter.causation.numeric.world import NumericWorld
 from propter.causation.sources import WorldSource, load_worlds
 from propter.causation.variable_world import VariableWorld
 from propter.core.answers import Answer
 from propter.core.aspects import CORE
-from propter.core.findings import Finding
 from propter.core.measuring import Aspects, measure, require_candidates
 from propter.core.world import World
 from propter.explanation.from_models import model_answer
 from propter.explanation.from_simulations import simulated_answer
 from propter.explanation.results import Explanation, Explanations
 from propter.explanation.speakers import ready_speaker, settings_for, speaker_for
+from propter.explanation.suppositions import with_preemptor
 from propter.explanation.word_choice import Vocabulary
 from propter.language.speaker import Speaker
 
-_MOST_PREEMPTORS_TRIED = 20
 _DEFAULT_SEED = 0
 
 Judged = tuple[Answer, Sequence[Aspects]]
@@ -93,13 +92,14 @@ def explain(
     for world, (answer, aspects) in zip(worlds, judged, strict=True):
         named = candidate if candidate in answer.by_name else None
         if named:
-            answer = _with_preemptor(world, answer, named)
+            answer = with_preemptor(world, answer, named)
         words = vocabulary.speaker.lexicon.words
         further = partial(_explain_next, world, voice, all_candidates, seed)
         explanations.append(
             Explanation.of(world, answer, aspects, words, named, all_candidates, further)
         )
-    return Explanations(tuple(explanations), seed)
+    source = Path(scenes).name if isinstance(scenes, str | os.PathLike) else None
+    return Explanations(tuple(explanations), seed, vocabulary.speaker, samples, source)
 
 
 def _about(world: World, name: str) -> VariableWorld:
@@ -168,24 +168,3 @@ def _reseeded(world: World) -> World:
 
 def _decisions(answer: Answer) -> list[tuple[str, str | None, str]]:
     return [(each.candidate.name, each.word, each.role) for each in answer.judgements]
-
-
-def _with_preemptor(world: World, answer: Answer, name: str) -> Answer:
-    """Look for a cause in whose absence the named candidate would have decided the outcome."""
-    named = answer.by_name[name]
-    if named.role != "none" or not answer.is_certain or named.candidate.is_absence:
-        return answer
-    happened = answer.outcome.happened
-    for rival in [each.candidate for each in answer.judgements if each.matters][
-        :_MOST_PREEMPTORS_TRIED
-    ]:
-        without = world.remove(rival.name)
-        if without.settle()[0] == happened != without.remove(name).settle()[0]:
-            is_cut_off = not (isinstance(world, ModelWorld) and world.adds_to(name, rival.name))
-            finding = Finding(
-                "preempted", float(is_cut_off), names=(rival.name,), values=rival.contrasts[:1]
-            )
-            preempted = replace(named, findings={**named.findings, "preempted": finding})
-            judgements = (preempted if each is named else each for each in answer.judgements)
-            return replace(answer, judgements=tuple(judgements))
-    return answer

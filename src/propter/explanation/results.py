@@ -17,6 +17,7 @@ from propter.language.english import summary
 from propter.language.english.effects import Effect, effect_of
 from propter.language.english.reasons import reasons_for
 from propter.language.english.sentences import Words, headline, name_of, sentence_for
+from propter.language.speaker import Speaker
 
 
 @dataclass(frozen=True)
@@ -232,11 +233,17 @@ class Explanation:
 
 @dataclass(frozen=True)
 class Explanations(ResultList[Explanation]):
-    """As a table, one row for each scene and candidate. As `.html`, a page that replays them."""
+    """As a table, one row for each scene and candidate. As `.html`, a page that replays them.
+
+    `source` is the name of the file that was explained, without its folder.
+    """
 
     formats = EXPLANATION_FORMATS
 
     seed: int
+    speaker: Speaker = field(repr=False, compare=False)
+    samples: int | None = None
+    source: str | None = None
 
     def rows(self) -> list[Row]:
         rows = []

@@ -49,6 +49,7 @@ class Wording(NamedTuple):
 
 class Word(Schema):
     means: str
+    gloss: str | None = Field(default=None, description="What it means, in plain words.")
     says: str | None = Field(default=None, description="The sentence when the outcome happened.")
     says_if_not: str | None = Field(default=None, description="The sentence when it did not.")
     says_directly: str | None = Field(

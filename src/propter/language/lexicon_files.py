@@ -37,6 +37,8 @@ def _extend(document: Document, folder: Path, depth: int) -> None:
                     if group == "words" and changes.keys() & {"says", "says_if_not"}:
                         # Other ways to say the old sentences would hide the new ones.
                         changes = {"variants": (), "name_if_not": None} | changes
+                    if group == "words" and "means" in changes:
+                        changes = {"gloss": None} | changes
                     merged[name] = inherited[group][name] | changes
             entries.clear()  # in place, so that its own entries keep their lines
             entries.update({name: entry for name, entry in merged.items() if entry is not None})

@@ -55,6 +55,10 @@ class VariableGraph:
             )
         return [self.index[name] for name in dict.fromkeys(names)]
 
+    def opposes(self, parent: int, child: int) -> bool:
+        """More of the parent is known never to give more of the child."""
+        return False
+
     @abstractmethod
     def is_gate(self, index: int) -> bool:
         """It only passes on what its parents do, and so is a link but no candidate."""

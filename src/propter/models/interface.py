@@ -113,6 +113,10 @@ class CausalModel(VariableGraph, ABC):
                 norms[index] = norm if is_unstated else (norm + prior) / 2
         return norms
 
+    def opposes(self, parent: int, child: int) -> bool:
+        node = self.nodes[child]
+        return (parent, -1) in zip(node.parents, node.signs, strict=False)
+
     def only_passes_on(self, index: int) -> bool:
         """It says no more than its parents do, and so ranks below the best of them."""
         return self.is_gate(index)

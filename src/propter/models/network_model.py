@@ -138,6 +138,17 @@ class NetworkModel(CausalModel):
     def is_gate(self, index: int) -> bool:
         return index in self.contrasted or (self._is_fixed(index) and not self.specs[index].label)
 
+    def opposes(self, parent: int, child: int) -> bool:
+        """Only variables that either happen or do not have a direction."""
+        ends = (parent, child)
+        defaults = [default_state(self.names[i], self.values[i], self.specs[i]) for i in ends]
+        if defaults[0] is None or defaults[1] is None or any(len(self.values[i]) > 2 for i in ends):
+            return False
+        fails = self.network.tables[child][..., defaults[1]]
+        fails = np.moveaxis(fails, self.parents[child].index(parent), 0)
+        rise = fails[1 - defaults[0]] - fails[defaults[0]]
+        return bool((rise >= 0).all() and rise.any())
+
     @cached_property
     def is_certain(self) -> bool:
         between = (node for node in (self.effect, *self.upstream) if self.parents[node])

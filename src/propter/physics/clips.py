@@ -39,6 +39,17 @@ def clip_steps(story: Story) -> int:
     return min(max(run.layout.usual_steps, last + lead_out), MOST_STEPS)
 
 
+def jumps_in(path: NDArray[np.float64]) -> NDArray[np.intp]:
+    """The frames at which a teleport has just put the body down."""
+    moves = np.hypot(*np.diff(path[:, :2], axis=0).T)
+    beside = np.concatenate([moves[:1], moves, moves[-1:]])
+    return np.flatnonzero(moves > 3 * np.maximum(beside[:-2], beside[2:]) + 20) + 1
+
+
+def unbroken_pieces(path: NDArray[np.float64]) -> list[NDArray[np.float64]]:
+    return np.split(path[:, :2], jumps_in(path))
+
+
 def paths_of(layout: Layout, variation: Variation, steps: int) -> dict[str, Path]:
     stances = sample_paths(layout, variation, 1, steps)[0]
     paths = {}

@@ -1,269 +1,95 @@
-"""A scene as a still diagram: paths, collisions, and the counterfactual inside its fan."""
+"""Scenes as a still diagram: a panel and a caption for each, and one legend."""
 
 import math
-import textwrap
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
-from matplotlib.patches import Circle, Patch, Polygon, Rectangle
-from numpy.typing import NDArray
+from matplotlib.patches import Patch
+from rich.cells import cell_len
 
 from propter.language.english.clauses import capitalised
-from propter.physics.clips import Path
-from propter.physics.storyboard import Storyboard, Take
+from propter.language.english.mentions import thing_name
+from propter.physics.storyboard import Storyboard
+from propter.physics.world import thing
 from propter.views.figures import Picture, styled
-from propter.views.style import BLUE, INK, MUTED, PAPER, Sprite, sprites, text_size
+from propter.views.scene_panel import LEFT_MARGIN, STILL, Panel, look_of
+from propter.views.style import PAPER, legend_of, sprites
+from propter.views.titles import short_titles, wrapped
 
 _PANEL_INCHES = 4.6
-_CAPTION_INCHES = 0.62
-_STEPS_AFTER_LAST_EVENT = 35
-_STILL = 5  # px: a pile settles by less
-_LEFT_MARGIN = 45  # room to see the target leave
-
-
-def _pieces(path: NDArray[np.float64]) -> list[NDArray[np.float64]]:
-    """A path, cut where a teleport makes it jump."""
-    moves = np.hypot(*np.diff(path[:, :2], axis=0).T)
-    padded = np.pad(moves, 1, mode="edge") if len(moves) else np.zeros(2)
-    jumps = moves > 3 * np.maximum(padded[:-2], padded[2:]) + 20
-    return np.split(path[:, :2], np.flatnonzero(jumps) + 1)
-
-
-def _line_colour(sprite: Sprite) -> str:
-    return MUTED if sprite.fill == PAPER else sprite.fill
-
-
-class _Panel:
-    def __init__(self, axes: Axes, board: Storyboard, inches: float) -> None:
-        self.axes = axes
-        self.board = board
-        left, bottom, right, top = board.bounds
-        self.bounds = (left - _LEFT_MARGIN, bottom, right, top)
-        self.points_a_px = inches * 72 / (right - self.bounds[0])
-        axes.set(xlim=self.bounds[::2], ylim=self.bounds[1::2], aspect="equal")
-        axes.set_axis_off()
-
-    def place(
-        self, sprite: Sprite, at: Sequence[float], *, faint: bool = False, level: int = 1
-    ) -> None:
-        x, y, angle = at
-        look = {
-            "facecolor": sprite.fill,
-            "edgecolor": INK if sprite.text else "none",
-            "linewidth": 0.7,
-        }
-        if faint:
-            look = {
-                "facecolor": (sprite.fill, 0.22),
-                "edgecolor": _line_colour(sprite),
-                "linewidth": 0.8,
-            }
-        patch: Patch = Circle((x, y), sprite.half_width)
-        if sprite.corners:
-            cos, sin = math.cos(angle), math.sin(angle)
-            patch = Polygon(np.array(sprite.corners) @ [[cos, sin], [-sin, cos]] + (x, y))
-        elif not sprite.is_disc:
-            corner = (x - sprite.half_width, y - sprite.half_height)
-            size = (2 * sprite.half_width, 2 * sprite.half_height)
-            patch = Rectangle(corner, *size, angle=math.degrees(angle), rotation_point="center")
-        patch.set(**look, zorder=level)
-        self.axes.add_artist(patch)
-        if sprite.text and not faint:
-            points = text_size(sprite) * self.points_a_px
-            look = {"color": sprite.ink, "size": points, "zorder": level, "clip_on": True}
-            self.axes.text(x, y, sprite.text, ha="center", va="center_baseline", **look)  # type: ignore[arg-type]
-
-    def visible(self, path: NDArray[np.float64], inset: float = 0.0) -> NDArray[np.bool_]:
-        low = np.add(self.bounds[:2], inset)
-        high = np.subtract(self.bounds[2:], inset)
-        return np.asarray(((path[:, :2] >= low) & (path[:, :2] <= high)).all(axis=1))
-
-    def trace(
-        self, path: Path, colour: str, dashed: bool = False, width: float = 1.4, level: int = 3
-    ) -> None:
-        style = {
-            "colors": colour,
-            "linewidths": width,
-            "linestyles": (0, (3, 2)) if dashed else "solid",
-        }
-        self.axes.add_collection(
-            LineCollection(_pieces(path), zorder=level, **style), autolim=False
-        )
-        shown = np.flatnonzero(self.visible(path, 4))
-        if len(shown) > 1 and np.ptp(path[shown, :2], axis=0).max() > 25 and shown[-1]:
-            end = path[shown[-1], :2]
-            before = path[shown[-1] - 1, :2]
-            length = math.dist(end, before)
-            if length > 1e-6:
-                arrow = {
-                    "arrowstyle": "-|>",
-                    "color": colour,
-                    "shrinkA": 0,
-                    "shrinkB": 0,
-                    "lw": 0.8,
-                }
-                self.axes.annotate(
-                    "",
-                    tuple(end),
-                    tuple(end - (end - before) / length),
-                    arrowprops=arrow,
-                    zorder=level,
-                )
-
-    def _last_frame(self, take: Take, name: str) -> int:
-        """The target's whole path matters, and another body's only until its part is played."""
-        step = take.story.outcome_step
-        falls_on = any(self.board.scene.gravity)
-        final = len(take.paths[name]) - 1 if step is None or falls_on else step + 3
-        if name == self.board.target:
-            return final
-        steps = [e.step for e in take.story.events if name in e.objects and e.kind != "wall"]
-        return min(final, max(steps) + _STEPS_AFTER_LAST_EVENT) if steps else final
-
-    def _first_frames(self) -> dict[str, int]:
-        """Where each body is drawn: once in view, and further on if another would cover it."""
-        paths = self.board.actual.paths
-        frames = dict[str, int]()
-        radii = {
-            each.name: each.half_width for each in sprites(self.board.scene, self.board.target)
-        }
-        shown = {
-            name: np.flatnonzero(self.visible(paths[name], radii[name]))
-            for name in self.board.scene.bodies
-        }
-        in_view = [name for name in shown if len(shown[name])]
-        if any(self.board.scene.gravity):  # a pile's bodies touch from the start
-            return {name: int(shown[name][0]) for name in in_view}
-        for name in sorted(in_view, key=lambda name: -shown[name][0]):
-            places = paths[name][shown[name], :2]
-            clear = np.ones(len(shown[name]), bool)
-            for other, frame in frames.items():
-                distances = np.hypot(*(places - paths[other][frame, :2]).T)
-                clear &= distances >= radii[name] + radii[other] - 1
-            frames[name] = int(shown[name][clear[:_STEPS_AFTER_LAST_EVENT].argmax()])
-        return frames
-
-    def draw_actual(self) -> None:
-        take = self.board.actual
-        scene = self.board.scene
-        crowded = len(scene.bodies) > 5
-        other_width = 0.9 if crowded else 1.4
-        starts = self._first_frames()
-        for sprite in sprites(scene, self.board.target):
-            path = take.paths.get(sprite.name)
-            if path is None or sprite.name not in scene.bodies:
-                self.place(sprite, (sprite.x, sprite.y, math.atan2(sprite.sin, sprite.cos)))
-                is_door = sprite.name in scene.doors
-                if is_door and path is not None and np.ptp(path, axis=0).max() > 1:
-                    last = min(self._last_frame(take, self.board.target), len(path) - 1)
-                    self.place(sprite, path[last], faint=True)
-                continue
-            path = path[: self._last_frame(take, sprite.name) + 1]
-            hits = [e for e in take.story.events if e.kind != "wall" and sprite.name in e.objects]
-            first = starts.get(sprite.name, len(path))
-            if first >= len(path):
-                continue
-            if np.ptp(path[:, :2], axis=0).max() < _STILL:
-                self.place(sprite, path[0], level=5)
-                continue
-            width = 1.8 if sprite.name == self.board.target else other_width
-            self.trace(path[first:], _line_colour(sprite), width=width)
-            for hit in hits:
-                if not crowded or self.board.target in hit.objects:
-                    self.place(
-                        sprite,
-                        take.paths[sprite.name][min(hit.step + 1, self.board.steps)],
-                        faint=True,
-                        level=2,
-                    )
-            self.place(sprite, path[first], level=5)
-
-    def draw_counterfactual(self, take: Take) -> None:
-        target = self.board.target
-        path = take.paths[target]
-        actual = self.board.actual.paths[target]
-        apart = np.flatnonzero(np.abs(path - actual).max(axis=1) > 0.5)
-        start = max(0, apart[0] - 1) if len(apart) else 0
-        end = self._last_frame(take, target) + 1
-        # A path that goes on bouncing would hide the rest, so it stops soon after its first miss.
-        bounces = [
-            event.step
-            for event in take.story.events
-            if event.kind == "wall" and target in event.objects and event.step > start
-        ]
-        if not take.story.happened and bounces and not any(self.board.scene.gravity):
-            end = min(end, bounces[min(1, len(bounces) - 1)] + _STEPS_AFTER_LAST_EVENT)
-        level = 7 if any(self.board.scene.gravity) else 3  # over a pile, and under rolling balls
-        lines = [piece for sample in take.fan for piece in _pieces(sample[start : end + 8])]
-        fan = LineCollection(
-            lines,
-            colors=BLUE,
-            alpha=0.13,
-            linewidths=0.8,
-            zorder=level - 1,
-        )
-        self.axes.add_collection(fan, autolim=False)
-        if len(apart):
-            self.trace(path[start:end], INK, dashed=True, width=1.2, level=level)
-        if take.without in take.paths and take.without in self.board.scene.bodies:  # a shot
-            steps = (e.step for e in take.story.events if {take.without, target} == set(e.objects))
-            shot = take.paths[take.without][: next(steps, end) + 2]
-            self.trace(shot, MUTED, dashed=True, width=1.2)
+_LINE_INCHES = 0.16
+_LEGEND_ROW_INCHES = 0.2
+_LETTERS = 66  # in a line under a panel
+_MOST_IN_THE_LEGEND = 32
 
 
 def _key(board: Storyboard) -> str:
     other = board.counterfactual
-    target = board.target
-    if other is None:
+    if other is None or other.without is None:
         return ""
-    path = other.paths[target]
-    body = board.scene.bodies.get(other.without or "")
-    change = f"with {other.without}'s shot" if body and body.could else f"without {other.without}"
-    if other.without in board.scene.doors and other.without in other.paths:
-        slides = board.scene.doors[other.without].slides
-        change = f"with {other.without} {'kept still' if slides and slides.happened else 'moving'}"
-    if np.ptp(path[:, :2], axis=0).max() < _STILL:
+    scene = board.scene
+    target, without = (thing_name(thing(scene, name)) for name in (board.target, other.without))
+    path = other.paths[board.target]
+    body = scene.bodies.get(other.without)
+    change = f"with {without}'s shot" if body and body.could else f"without {without}"
+    if other.without in scene.doors and other.without in other.paths:
+        slides = scene.doors[other.without].slides
+        change = f"with {without} {'kept still' if slides and slides.happened else 'moving'}"
+    if np.ptp(path[:, :2], axis=0).max() < STILL:
         return f"{capitalised(change)}, {target} stays at rest."
-    if np.abs(path - board.actual.paths[target]).max() <= 0.5:
+    if np.abs(path - board.actual.paths[board.target]).max() <= 0.5:
         return f"{capitalised(change)}, {target} takes the same path."
     ending = ", with noisy samples." if len(other.fan) else "."
     return f"Dashed: {target} {change}{ending}"
 
 
+def _legend(boards: Sequence[Storyboard]) -> list[Patch]:
+    """A body's colour holds only within its scene, so a grid names just the other parts."""
+    found = (legend_of(sprites(own.scene, own.target), own.scene) for own in boards)
+    items = dict.fromkeys(item for own in found for item in own)
+    kept = [own for own in items if len(boards) == 1 or own[0] != "body"][:_MOST_IN_THE_LEGEND]
+    labels = short_titles((text for _, _, text in kept), 28)
+    return [
+        Patch(label=label, **look_of(kind, fill))
+        for (kind, fill, _), label in zip(kept, labels, strict=True)
+    ]
+
+
 def diagram(boards: Sequence[Storyboard], captions: Sequence[str]) -> Picture:
-    """One panel for each scene, in a grid."""
+    """One panel for each scene, in a grid. With no captions, there is no legend either."""
     columns = math.ceil(math.sqrt(len(boards)))
     rows = math.ceil(len(boards) / columns)
     bounds = (board.bounds for board in boards)
-    shapes = [(top - bottom) / (right - left + _LEFT_MARGIN) for left, bottom, right, top in bounds]
-    tallest = min(max(shapes), 1.5)
-    below = _CAPTION_INCHES if any(captions) else 0.1
-    cell = (_PANEL_INCHES + 0.2, _PANEL_INCHES * tallest + 0.1 + below)
+    shapes = [(top - bottom) / (right - left + LEFT_MARGIN) for left, bottom, right, top in bounds]
+    height = _PANEL_INCHES * min(max(shapes), 1.5)
+    texts = [
+        [*wrapped(caption, _LETTERS), *wrapped(_key(board), _LETTERS)] if caption else []
+        for board, caption in zip(boards, captions, strict=True)
+    ]
+    cell = (_PANEL_INCHES + 0.2, height + 0.2 + _LINE_INCHES * max(map(len, texts)))
+    legend = _legend(boards) if any(captions) else []
+    widest = max((cell_len(str(own.get_label())) for own in legend), default=1)
+    across = max(1, columns * _LETTERS // (widest + 6))
+    size = (
+        columns * cell[0],
+        rows * cell[1] + _LEGEND_ROW_INCHES * math.ceil(len(legend) / across) + 0.1 * bool(legend),
+    )
     with styled():
-        figure = Picture(figsize=(columns * cell[0], rows * cell[1]), facecolor=PAPER)
-        for index, (board, caption, shape) in enumerate(zip(boards, captions, shapes, strict=True)):
+        figure = Picture(figsize=size, facecolor=PAPER)
+        for index, (board, lines, shape) in enumerate(zip(boards, texts, shapes, strict=True)):
             row, column = divmod(index, columns)
-            left = (column + 0.1 / cell[0]) / columns
-            top = 1 - (row + 0.1 / cell[1]) / rows
-            width = _PANEL_INCHES / cell[0] / columns
-            height = _PANEL_INCHES * tallest / cell[1] / rows
-            axes = figure.add_axes((left, top - height, width, height))
-            panel = _Panel(axes, board, _PANEL_INCHES * min(1, tallest / shape))
+            left = (column * cell[0] + 0.1) / size[0]
+            bottom = 1 - (row * cell[1] + 0.1 + height) / size[1]
+            width = _PANEL_INCHES / size[0]
+            axes = figure.add_axes((left, bottom, width, height / size[1]))
+            panel = Panel(axes, board, min(_PANEL_INCHES, height / shape))
             panel.draw_actual()
             if board.counterfactual:
                 panel.draw_counterfactual(board.counterfactual)
-            if caption:
-                lines = [
-                    *textwrap.wrap(caption, 66, max_lines=2),
-                    textwrap.shorten(_key(board), 70),
-                ]
-                figure.text(
-                    left + width / 2,
-                    top - height - 0.06 / cell[1] / rows,
-                    "\n".join(lines),
-                    ha="center",
-                    va="top",
-                )
+            place = (left + width / 2, bottom - 0.06 / size[1])
+            figure.text(*place, "\n".join(lines), ha="center", va="top")
+        if legend:
+            figure.legend(
+                handles=legend, loc="lower center", ncols=across, fontsize=8, handlelength=1.2
+            )
     return figure

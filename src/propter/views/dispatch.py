@@ -30,7 +30,7 @@ class _Views:
         save_figures([self.plot(result, kind)], path)
 
     def page(self, result: Result) -> str:
-        from propter.views.report import report
+        from propter.views.report.writing import report
 
         if not isinstance(result, Explanations):
             raise InputError("This result has no page. Write it as a table.")

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterator
 from functools import lru_cache, reduce
-from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,11 +30,13 @@ def frame_size(board: Storyboard) -> tuple[int, int]:
 @lru_cache(maxsize=256)
 def _lettering(text: str, size: float) -> NDArray[np.float32]:
     """Coverage at `_SUBPIXELS` times the resolution, padded so that it can be shifted."""
-    spec = find_spec("matplotlib")  # for its font, without the time that importing it takes
-    assert spec and spec.origin
-    font = ImageFont.truetype(
-        Path(spec.origin).parent / "mpl-data/fonts/ttf/DejaVuSans.ttf", max(1, size * _SUBPIXELS)
-    )
+    points = max(1, size * _SUBPIXELS)
+    if text.isascii():  # Pillow's own font then spares the time that importing Matplotlib takes
+        font = ImageFont.load_default(points)
+    else:
+        from propter.views.fonts import font_for
+
+        font = ImageFont.truetype(font_for(text), points)
     width = _SUBPIXELS * (math.ceil(font.getlength(text) / _SUBPIXELS) + 3)
     height = _SUBPIXELS * (math.ceil(1.3 * size) + 3)
     image = Image.new("L", (width, height))

@@ -2,7 +2,7 @@
 
 import math
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -23,15 +23,22 @@ from propter.verbs.fitting import VerbFit
 from propter.verbs.lexicon import Entries
 from propter.views.figures import Picture
 from propter.views.style import BLUE, INK, MUTED, ORANGE, SERIES
+from propter.views.titles import short_titles
 
 _MOST_PANELS = 120
 _MOST_ROWS = 60
 _MARKERS = "os^Dv<>p"
 
 
-def _short(text: object, width: int = 28) -> str:
-    shown = str(text).replace("no_difference", "no difference")
-    return shown if len(shown) <= width else shown[: width - 1] + "\u2026"
+def _short(texts: Iterable[object], width: int = 28) -> list[str]:
+    return short_titles(
+        (str(own).replace("no_difference", "no difference") for own in texts), width
+    )
+
+
+def _panel_titles(titles: Iterable[str], width: int) -> list[str]:
+    """On up to two lines of that width."""
+    return [textwrap.fill(own, width) for own in _short(titles, 2 * width - 4)]
 
 
 def _column(rows: Sequence[Row], key: str) -> np.ndarray:
@@ -74,7 +81,7 @@ def _grid(
 
 def _listing(names: Sequence[str], label: str, total: int) -> tuple[Picture, Axes]:
     figure, axes = _single(5.6, 1.1 + 0.22 * len(names))
-    axes.set_yticks(range(len(names)), [_short(name, 34) for name in names])
+    axes.set_yticks(range(len(names)), _short(names, 40))
     cut = f" (first {len(names)} of {total})" * (total > len(names))
     axes.set(ylim=(len(names) - 0.4, -0.6), xlabel=label + cut)
     return figure, axes
@@ -88,7 +95,7 @@ def against_people(fit: Fit) -> Picture:
         errors = _bars_about(people, _column(rows, "people_low"), _column(rows, "people_high"))
         look: Row = {"color": colour, "ms": 4, "elinewidth": 0.6, "alpha": 0.85}
         axes.errorbar(
-            _column(rows, "model"), people, errors, fmt=marker, label=_short(word), **look
+            _column(rows, "model"), people, errors, fmt=marker, label=_short([word])[0], **look
         )
     limits = (
         min(axes.get_xlim()[0], axes.get_ylim()[0]),
@@ -96,7 +103,7 @@ def against_people(fit: Fit) -> Picture:
     )
     axes.plot(limits, limits, color=MUTED, lw=0.7, zorder=0)
     held = f"; held out r = {fit.held_out.r:.2f}" if fit.held_out else ""
-    axes.set(xlim=limits, ylim=limits, aspect="equal", xlabel=f"Model: {_short(fit.model)}")
+    axes.set(xlim=limits, ylim=limits, aspect="equal", xlabel=f"Model: {_short([fit.model])[0]}")
     axes.set_ylabel("People, with 95% intervals")
     axes.set_title(f"r = {fit.r:.2f}, RMSE = {fit.rmse:.2f} in sample{held}", size=9)
     if len(groups) > 1:
@@ -105,18 +112,18 @@ def against_people(fit: Fit) -> Picture:
 
 
 def _word_bars(groups: dict[str, dict[str, float]], ylabel: str) -> tuple[Picture, list[Axes]]:
-    figure, panels = _grid(len(groups), 1.15, 1.15, 6, sharey=True)
-    for axes, (title, shares) in zip(panels, groups.items(), strict=True):
+    figure, panels = _grid(len(groups), 1.25, 1.25, 6, sharey=True)
+    for axes, title, shares in zip(panels, _panel_titles(groups, 18), groups.values(), strict=True):
         colours = [colour for colour, _ in zip(cycle(SERIES), shares)]
         bars = axes.bar(range(len(shares)), list(shares.values()), color=colours)
         axes.set(xticks=[], ylim=(0, 1.04), yticks=[0, 0.5, 1])
-        axes.set_title(_short(title, 18), size=8, pad=2)
+        axes.set_title(title, size=8, pad=2)
         if np.isnan(list(shares.values())).any():
             axes.text(0.5, 0.5, "undecided", ha="center", size=8, transform=axes.transAxes)
     figure.supylabel(ylabel, size=9)
     # A word has another name in a miss, and one figure may show both hits and misses.
     names = (" / ".join(dict.fromkeys(own)) for own in zip(*groups.values(), strict=False))
-    legend = [_short(name, 30) for name in names]
+    legend = _short(names, 30)
     figure.legend(list(bars), legend, loc="outside lower center", ncols=2, columnspacing=1)
     return figure, panels
 
@@ -167,12 +174,13 @@ def distributions(predictions: Predictions) -> Picture:
         axes.set_xlim(0, 1)
         return figure
     figure, panels = _grid(len(predictions), 2.6, 1.7, 3)
-    for axes, each in zip(panels, predictions, strict=True):
+    titles = _panel_titles((f"{each.target}, {each.scene}" for each in predictions), 36)
+    for axes, title, each in zip(panels, titles, predictions, strict=True):
         values = each.values[np.isfinite(each.values)].astype(float)
         axes.hist(
             values, bins=40, weights=np.full(len(values), 1 / len(each.values)), color=SERIES[0]
         )
-        axes.set_title(_short(f"{each.target}, {each.scene}", 36), size=8, pad=2)
+        axes.set_title(title, size=8, pad=2)
     figure.supylabel("Share of samples", size=9)
     return figure
 
@@ -225,12 +233,14 @@ def against_ratings(scores: Scores) -> Picture:
 
 def ranked(ranking: Ranking) -> Picture:
     rows = ranking.rows()[:_MOST_ROWS]
-    names = [f"{each.candidate} = {each.value}" for each in ranking.items[:_MOST_ROWS]]
-    for place, each in enumerate(ranking.items[:_MOST_ROWS]):
+    shown = ranking.items[:_MOST_ROWS]
+    is_known = all(each.probability is None and not each.is_undecided for each in shown)
+    names = _short((f"{each.candidate} = {each.value}" for each in shown), 40 if is_known else 22)
+    for place, each in enumerate(shown):
         if each.probability is not None:
-            names[place] = f"{_short(names[place], 16)} (unobserved, {each.probability:.0%})"
+            names[place] += f" (unobserved, {each.probability:.0%})"
         elif each.is_undecided:
-            names[place] = f"{_short(names[place], 22)} (undecided)"
+            names[place] += " (undecided)"
     figure, axes = _listing(
         names,
         f"Pertinence: {ranking.measures[0]}",

@@ -25,15 +25,17 @@ _CODECS = {
 }
 _FASTEST = 60  # frames a second
 _FASTEST_GIF = 50  # whose delays are in hundredths
+_GIF_COLOURS = 254
 _BT601 = 6  # the matrix that the conversion from RGB uses; untagged, players guess by size
 
 
 @cache
-def _palette() -> tuple[Pixels, Pixels]:
+def _palette(own_fills: frozenset[str]) -> tuple[Pixels, Pixels]:
     """ARGB colours (each fill, shading to paper and ink), and each 15-bit colour's nearest."""
-    fills = np.array([ImageColor.getrgb(each) for each in (style.INK, *style.SERIES)], float)
+    named = [style.INK, *sorted(own_fills)][: _GIF_COLOURS // 4]
+    fills = np.array([ImageColor.getrgb(each) for each in named], float)
     ends = np.array([ImageColor.getrgb(each) for each in (style.PAPER, style.INK)], float)
-    shares = np.linspace(0, 1, 11)[:, None, None, None]
+    shares = np.linspace(0, 1, min(11, _GIF_COLOURS // (2 * len(fills))))[:, None, None, None]
     colours = np.unique((fills + shares * (ends[:, None] - fills)).reshape(-1, 3).round(), axis=0)
     cube = np.indices((32, 32, 32)).reshape(3, -1).T * (255 / 31)
     nearest = (np.square(colours).sum(axis=1) - 2 * cube @ colours.T).argmin(axis=1)
@@ -55,6 +57,9 @@ def write_video(boards: Sequence[Storyboard], path: Path) -> None:
         max(board.scene.rate for board in boards), _FASTEST_GIF if codec == "gif" else _FASTEST
     )
     total = sum(len(frame_steps(board, rate)) for board in boards)
+    fills = frozenset(
+        own.fill for board in boards for own in style.sprites(board.scene, board.target)
+    )
     muxing = {"movflags": "+faststart"} if codec == "libx264" else {}
     with (
         av.open(str(path), "w", options=muxing) as file,
@@ -69,7 +74,7 @@ def write_video(boards: Sequence[Storyboard], path: Path) -> None:
         for board in boards:
             for pixels, changed in frames(board, size, rate):
                 if codec == "gif":
-                    table, nearest = _palette()
+                    table, nearest = _palette(fills)
                     for window in changed:
                         indexed[window] = nearest[tuple(np.moveaxis(pixels[window] >> 3, -1, 0))]
                     frame = av.VideoFrame.from_ndarray((indexed, table), format="pal8")  # type: ignore[arg-type]

@@ -24,3 +24,4 @@ words:
       says_if_not: "{cause} struck {target}, but that did not decide whether {it happened}"
   no_difference:
     means: not decisive and not ((impact or rho) and how)
+    gloss: It was neither needed nor enough, and shaped little.

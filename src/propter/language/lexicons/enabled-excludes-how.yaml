@@ -3,3 +3,4 @@ extends: paper
 words:
   enabled:
     means: decisive and not how
+    gloss: It was needed or enough, without shaping how things went.

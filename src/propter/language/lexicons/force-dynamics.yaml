@@ -5,7 +5,7 @@ let:
   decisive: direct and not concordance and (tendency xor happened)  # his cause and prevent
   helping: direct and concordance and tendency and happened         # his enable
 words:
-  caused: {means: decisive}
-  enabled: {means: helping}
-  affected: {means: direct and not decisive and not helping}
-  no_difference: {means: not direct}
+  caused: {means: decisive, gloss: It turned the target from where it was heading.}
+  enabled: {means: helping, gloss: It pushed the target on toward the exit.}
+  affected: {means: direct and not decisive and not helping, gloss: It pushed the target some other way.}
+  no_difference: {means: not direct, gloss: It did not touch the target.}

@@ -6,7 +6,10 @@ parameters:
 words:
   caused:
     means: a_cause and (unique or sigma)
+    gloss: It was needed or enough, shaped how things went, and acted alone.
   affected:
     means: decisive or how
+    gloss: It was needed or enough, or shaped how things went.
   no_difference:
     means: not decisive and (not how or nu)
+    gloss: It was neither needed nor enough, and shaped little.

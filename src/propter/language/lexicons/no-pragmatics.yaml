@@ -3,3 +3,4 @@ extends: paper
 words:
   caused:
     means: a_cause
+    gloss: It was needed or enough, and shaped how things went.

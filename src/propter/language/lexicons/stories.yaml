@@ -10,6 +10,7 @@ let:
 words:
   caused:
     means: decisive and not (spare or opportunity) and (how or omega) and (prominence or unusual)
+    gloss: It was needed or enough, and it stands out or was unusual.
     variants:
     - when: whether < 0.5 and sufficient and not happened
       says_if_not: "{cause} was enough to prevent {target} from {doing}"
@@ -19,6 +20,7 @@ words:
       says_if_not: "{cause} helped prevent {target} from {doing}"
   enabled:
     means: decisive and not spare and theta
+    gloss: It was needed or enough, if only as a condition. A sentence may say "allowed" or "made it possible".
     says: "{cause} made it possible for {target} to {do}"
     says_if_not: "{cause} helped prevent {target} from {doing}"
     name_if_not: helped prevent
@@ -30,11 +32,13 @@ words:
     also: [enable, allowed, let, made it possible, helped prevent]
   affected:
     means: not decisive and not spare
+    gloss: It was one part of a cause, neither needed nor enough. A sentence says "contributed".
     says: "{cause} contributed to {outcome}"
     says_if_not: "{cause} helped prevent {target} from {doing}"
     also: [affect, contributed]
   no_difference:
     means: spare
+    gloss: Nothing hung on it.
     variants:
     - {when: late, says: "{cause} came too late to make a difference to {outcome}"}
     - {when: prominence > 0, says: "{cause}, given the rest, made no difference to {outcome}"}

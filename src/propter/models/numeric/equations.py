@@ -65,7 +65,8 @@ class NumericEquations(NumericModel):
         return [*sorted(self.upstream), self.effect]
 
     @cached_property
-    def leanings(self) -> Mapping[int, int]:  # type: ignore[override]
+    def _signs(self) -> dict[int, list[tuple[int, int]]]:
+        """By variable, each parent and its trend in that one."""
         bounds: dict[str, Bounds | None] = {}
         signs = {}
         for index in self._relevant:
@@ -79,11 +80,18 @@ class NumericEquations(NumericModel):
                 bounds[variable.name] = _span(variable)
             else:
                 bounds[variable.name] = trend.bounds
+        return signs
+
+    def opposes(self, parent: int, child: int) -> bool:
+        return (parent, -1) in self._signs.get(child, ())
+
+    @cached_property
+    def leanings(self) -> Mapping[int, int]:  # type: ignore[override]
         effect = self.variables[self.effect]
         of_effect = {">=": 1, "<=": -1}.get(self.relation, 0)
         if effect.is_boolean:
             of_effect = 1 if effect.actual else -1
-        return leanings(self._relevant, lambda index: signs.get(index, ()), of_effect)
+        return leanings(self._relevant, lambda index: self._signs.get(index, ()), of_effect)
 
     def run(self, changes: Changes, count: int, everything: bool = False) -> Values:
         return self._run(changes, range(len(self.names)) if everything else self._relevant)

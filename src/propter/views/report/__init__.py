@@ -1,0 +1,1 @@
+"""`explain -o report.html`: one page that holds its own data, style and script."""
