@@ -1,6 +1,6 @@
 """Feed a reader damaged files. Anything but a result or an `InputError` is printed, and fails.
 
-python tools/fuzz.py READER SECONDS [SEED]
+python tools/fuzz.py READER CPU-SECONDS [SEED]
 """
 
 import json
@@ -10,15 +10,22 @@ import sys
 import tempfile
 import time
 import traceback
+import warnings
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import propter
 from propter._support import formulas
+from propter.models.formats.reading import read_network
 from propter.physics.lab import to_trial
 from propter.stimuli.wishes import Wish
+from propter.studies.responses.context import Reading
+from propter.studies.responses.reading import read_responses
 from propter.verbs.corpus.alignment import read_links
 from propter.verbs.corpus.pieces import Segment
 
+CASES = Path(__file__).parents[1] / "tests" / "cases"
 PACKAGE = Path(propter.__file__).parent
 SPLICES = [
     *"\0\t\n\r ,;:#'\"`-+*/\\=<>()[]{}&|!%_.0\u00e9\ufeff\u2028\u00b2",
@@ -46,6 +53,25 @@ TREE = (
 RATINGS = "participant,question,candidate,rating\n" + "".join(
     f"{n},enters,{name},{n + len(name) % 3}\n" for n in (1, 2) for name in ("greedy", "stored")
 )
+NUMBERS = """effect: total > 1000 rather than total < 200
+variables:
+  latency: {value: 912.5, prior: "lognormal(5, 0.5)", unit: ms}
+  queue: {value: 120, prior: [10, 20.5, 35, 80]}
+  retried: {value: 1, prior: 0.2}
+  total: max(latency, 3) + sqrt(queue) * 10 if retried else latency / 2
+"""
+FAULT_TREE = """<opsa-mef><define-fault-tree name="t">
+<define-gate name="top"><or><gate name="g"/><basic-event name="c"/></or></define-gate>
+<define-gate name="g"><label>two pumps failed</label><atleast min="2"><basic-event name="a"/>
+<not><basic-event name="b"/></not><house-event name="h"/></atleast></define-gate>
+</define-fault-tree><model-data>
+<define-house-event name="h"><constant value="true"/></define-house-event>
+<define-parameter name="rate"><float value="1e-4"/></define-parameter>
+<define-basic-event name="a"><float value="0.1"/></define-basic-event>
+<define-basic-event name="b"><parameter name="rate"/></define-basic-event>
+<define-basic-event name="c"><exponential><float value="1e-3"/><int value="10"/></exponential>
+</define-basic-event></model-data></opsa-mef>
+"""
 COUNTS = "verb,causative,anticausative,passive\nmelt,5,42,2\nfill,254,17,156\nrise/raise,9,9,0\n"
 
 
@@ -73,18 +99,51 @@ def scene_cases():
 
 def model_cases():
     def explain(path):
-        return str(propter.explain(path, samples=8, workers=1))
+        return propter.explain(path, samples=8, workers=1).to_html()
 
     def speak(path):
         return propter.explain("oxygen", speaker=path, samples=8, workers=1)
 
     return [
-        *((".yaml", each, explain) for each in texts("models/gallery")),
+        *((".yaml", each, explain) for each in [*texts("models/gallery"), *[NUMBERS] * 6]),
         *((".yaml", each, speak) for each in texts("language/lexicons")),
     ]
 
 
+def network_cases():
+    paths = sorted((CASES / "networks").iterdir())
+    cases = []
+    for path in paths:
+        text = path.read_text()
+        with suppress(propter.InputError):
+            file = read_network(path)
+            effect = f"{file.names[-1]}={file.states[-1][0]}"
+            cases.append((path.suffix, text, partial(propter.explain, effect=effect)))
+    return cases
+
+
+def response_cases():
+    lexicon = propter.load_speaker().lexicon
+    scenes = [*map(str, range(8)), "launch", "chain", "clearing", "prevention"]
+    for path in CASES.glob("responses/scenes*.json"):
+        scenes += (str(own.name) for own in propter.load_scenes(path))
+
+    def read(path):
+        read_responses(path, dict.fromkeys(scenes, ("A", "D")), lexicon, Reading())
+
+    paths = (path for path in CASES.glob("responses/*") if not path.stem.startswith("scenes"))
+    return [(path.suffix, path.read_text()[:6000].rpartition("\n")[0], read) for path in paths]
+
+
+def fault_tree_cases():
+    readers = (partial(propter.rank, measure="birnbaum"), lambda path: str(propter.explain(path)))
+    return [(".xml", FAULT_TREE, read) for read in readers]
+
+
 READERS = {
+    "networks": network_cases,
+    "responses": response_cases,
+    "fault-trees": fault_tree_cases,
     "scenes": scene_cases,
     "models": model_cases,
     "tables": lambda: [
@@ -116,15 +175,18 @@ def damaged(rng, text):
 
 
 def main(reader, seconds, seed="0"):
+    warnings.simplefilter("ignore", UnicodeWarning)
     rng, cases, faults, tried = random.Random(seed), READERS[reader](), set(), 0
-    deadline = time.monotonic() + float(seconds)
+    accepted = 0
+    deadline = time.process_time() + float(seconds)
     with tempfile.TemporaryDirectory() as folder:
-        while time.monotonic() < deadline:
+        while time.process_time() < deadline:
             extension, text, read = rng.choice(cases)
             path, tried = Path(folder, f"input{extension}"), tried + 1
             path.write_bytes(content := damaged(rng, text))
             try:
                 read(path)
+                accepted += 1
             except propter.InputError:
                 pass
             except Exception as error:
@@ -132,7 +194,7 @@ def main(reader, seconds, seed="0"):
                 if (place.filename, place.lineno) not in faults:
                     faults.add((place.filename, place.lineno))
                     print(content, *traceback.format_exception(error, limit=-3), sep="\n")
-    print(f"{reader}: {tried:,} inputs, {len(faults)} faults")
+    print(f"{reader}: {tried:,} inputs, {accepted:,} accepted, {len(faults)} faults")
     return bool(faults)
 
 

@@ -1,8 +1,10 @@
 """Reading input within limits, and writing output whole or not at all."""
 
+import codecs
 import gzip
 import io
 import os
+import warnings
 import zlib
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
@@ -11,6 +13,11 @@ from pathlib import Path
 from propter._support.errors import InputError, choose
 
 Location = str | os.PathLike[str]
+# Those that editors and spreadsheets save.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030"),
+)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -38,21 +45,29 @@ def read_unpacked(path: Path, limit: int) -> bytes:
     return content
 
 
-def encoding_of(content: bytes, path: Path, is_whole: bool = True) -> str:
-    """Of the encodings that editors and spreadsheets save: UTF-8, UTF-16 or Western Windows."""
-    from charset_normalizer import from_bytes
+def encoding_of(content: bytes, path: Path) -> str:
+    """A code page can only be inferred from the letters, so the user is told which it was."""
+    import chardet
 
-    if not is_whole:  # end after whole characters, in any of them
-        content = content[: content.rfind(b" ") + 1 + content.startswith(b"\xff\xfe") or None]
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    best = from_bytes(content, cp_isolation=encodings, threshold=1.0, language_threshold=1).best()
-    if best is None:
+    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
+    if found["encoding"] is None:
         raise InputError(f"{path}: not text in a known encoding. Save it as UTF-8.")
-    return "utf-8-sig" if best.encoding == "utf_8" else best.encoding
+    encoding = codecs.lookup(found["encoding"]).name
+    if encoding in ("ascii", "utf-8"):
+        return "utf-8-sig"
+    if not encoding.startswith("utf"):
+        message = (
+            f"A file was read as {found['encoding']}. If letters look wrong, save it as UTF-8."
+        )
+        warnings.warn(message, UnicodeWarning, stacklevel=2)
+    return encoding
 
 
 def decode(content: bytes, path: Path) -> str:
-    return content.decode(encoding_of(content, path))
+    try:
+        return content.decode(encoding_of(content, path))
+    except UnicodeError:
+        raise InputError(f"{path}: not whole text in one encoding. Save it as UTF-8.") from None
 
 
 def cache_folder() -> Path:

@@ -7,10 +7,10 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from functools import partial
 from itertools import chain, islice
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from propter._support import progress
 from propter._support.errors import InputError, require_between
@@ -25,6 +25,14 @@ _MOST_WORKERS = 1024
 _JOBS_IN_FLIGHT = 256
 _LARGEST_BATCH = 64
 _SECONDS_TO_CONNECT = 10
+_SECONDS_TO_CLOSE = 2
+
+
+class Pool(NamedTuple):
+    """A lost scheduler never finishes its futures, so whoever waits must ask `is_alive`."""
+
+    executor: Executor
+    is_alive: Callable[[], bool] = lambda: True
 
 
 def local_count(workers: int | None) -> int:
@@ -67,59 +75,72 @@ def local_processes(count: int) -> Executor:
 
 
 @contextmanager
-def _cluster(address: str) -> Iterator[Executor]:
+def _cluster(address: str) -> Iterator[Pool]:
     """Dask itself reruns the jobs of a worker that dies."""
     require_extra("cluster", "--cluster", "distributed")
     from distributed import Client
 
     try:
         client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, ValueError):
+    except (OSError, ValueError, TypeError, RuntimeError):
         raise InputError(
-            f"--cluster: no scheduler answers at {address}. Start one with `dask scheduler`."
+            f"--cluster: no scheduler answers at {address}. Start one with `dask scheduler`, or "
+            "check that this command has its TLS certificate."
         ) from None
-    with client:
+    try:
         with progress.task(f"Waiting for a worker at {address}"):
             client.wait_for_workers(1)
-        yield client.get_executor(pure=False)
+        yield Pool(client.get_executor(pure=False), lambda: client.status == "running")
+    except Exception:
+        if client.status == "running":
+            raise
+        raise InputError(
+            f"--cluster: the scheduler at {address} was lost. Start it, and run this again. "
+            "Parses and alignments that were finished are kept."
+        ) from None
+    finally:
+        with suppress(OSError):
+            client.close(timeout=_SECONDS_TO_CLOSE)
 
 
 @contextmanager
-def _executor(workers: Workers, local: Callable[[int], Executor]) -> Iterator[Executor | None]:
+def _pool(workers: Workers, local: Callable[[int], Executor]) -> Iterator[Pool | None]:
     if isinstance(workers, Executor):
-        yield workers
+        yield Pool(workers)
     elif isinstance(workers, str):
-        with _cluster(workers) as executor:
-            yield executor
+        with _cluster(workers) as pool:
+            yield pool
     elif local_count(workers) == 1:
         yield None
     else:
         executor = local(local_count(workers))
         try:
-            yield executor
+            yield Pool(executor)
         finally:
             executor.shutdown(wait=False)
 
 
-def _awaited(future: Future[Done]) -> Done:
+def _awaited(future: Future[Done], pool: Pool) -> Done:
     # Once Polars is loaded, Ctrl-C no longer wakes an endless wait.
     while not future.done():
+        if not pool.is_alive():
+            raise ConnectionError
         wait([future], timeout=0.1)
     return future.result()
 
 
 def _in_order(
-    executor: Executor, function: Callable[[Job], Done], jobs: Iterable[Job], in_flight: int
+    pool: Pool, function: Callable[[Job], Done], jobs: Iterable[Job], in_flight: int
 ) -> Generator[Done, None, None]:
     # Unlike `Executor.map`, this draws jobs only as results are taken, so memory stays bounded.
     pending: deque[Future[Done]] = deque()
     try:
         for job in jobs:
-            pending.append(executor.submit(function, job))
+            pending.append(pool.executor.submit(function, job))
             if len(pending) >= in_flight:
-                yield _awaited(pending.popleft())
+                yield _awaited(pending.popleft(), pool)
         while pending:
-            yield _awaited(pending.popleft())
+            yield _awaited(pending.popleft(), pool)
     finally:
         for future in pending:
             future.cancel()
@@ -142,14 +163,14 @@ def run_jobs(
     shown = (
         progress.task(description, total) if description else nullcontext(progress.Task("", total))
     )
-    with _executor(workers, local) as executor, shown as task, ExitStack() as stack:
+    with _pool(workers, local) as pool, shown as task, ExitStack() as stack:
         results: Iterable[Done] = map(function, jobs)
-        if executor is not None:
+        if pool is not None:
             # Sending a job costs a millisecond on a cluster, so many small ones travel together.
             size = min(_LARGEST_BATCH, (total or 0) // _JOBS_IN_FLIGHT + 1)
             left = iter(jobs)
             batches = iter(lambda: list(islice(left, size)), [])
-            done = _in_order(executor, partial(_run_batch, function), batches, in_flight)
+            done = _in_order(pool, partial(_run_batch, function), batches, in_flight)
             results = chain.from_iterable(stack.enter_context(closing(done)))
         for result in results:
             task.done += 1

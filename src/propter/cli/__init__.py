@@ -5,12 +5,15 @@ import io
 import os
 import re
 import sys
+import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NoReturn
 
 from propter._support.errors import InputError
 from propter.cli.printing import say
 
+_FAILED = 1
 _BAD_INPUT = 2
 _INTERRUPTED = 130
 _CLOSED_PIPE = 141
@@ -49,7 +52,16 @@ def run(arguments: Sequence[str] | None = None) -> int:
     return int(status or 0)
 
 
+def _show_warning(message: Warning | str, *_: object) -> None:
+    say(f"warning: {message}", file=sys.stderr)
+
+
 def main() -> NoReturn:
+    if sys.stdout is None:  # it was closed, and -o may still be wanted
+        sys.stdout = open(os.devnull, "w")  # noqa: PTH123, SIM115
+    if sys.stderr is None:
+        sys.stderr = open(os.devnull, "w")  # noqa: PTH123, SIM115
+    warnings.showwarning = _show_warning  # type: ignore[assignment]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # After Ctrl-C, the pool's tracker frees the workers' locks. It need not say so.
@@ -70,5 +82,9 @@ def main() -> NoReturn:
         os._exit(_INTERRUPTED)  # a normal exit would wait for the workers' current jobs
     except BrokenPipeError:
         os._exit(_CLOSED_PIPE)
+    except OSError as error:  # files report their own, so this is standard output or the machine
+        with suppress(OSError):
+            say(f"error: could not finish ({error.strerror or error}).", file=sys.stderr)
+        os._exit(_FAILED)  # a normal exit would try to write the rest
     gc.freeze()
     sys.exit(status)

@@ -65,9 +65,12 @@ def save_figures(figures: Iterable[Figure], path: Path) -> None:
         if path.suffix.lower() == ".pdf":
             from matplotlib.backends.backend_pdf import PdfPages
 
-            with PdfPages(path, metadata={"CreationDate": None}) as pages:
+            # If the disk fills, PdfPages fails again as it closes. So it writes to memory.
+            content = io.BytesIO()
+            with PdfPages(content, metadata={"CreationDate": None}) as pages:
                 for figure in figures:
                     pages.savefig(_lettered(figure, ".pdf"))
+            path.write_bytes(content.getbuffer())
         else:
             figure = _lettered(next(iter(figures)), path.suffix.lower())
             undated = {"Date": None} if path.suffix.lower() == ".svg" else None

@@ -14,6 +14,7 @@ import numpy as np
 
 from propter._support import progress
 from propter.physics.kernel import records
+from propter.physics.kernel.caching import compile_with_cache
 from propter.physics.kernel.jit import OPTIONS, keep_small
 from propter.physics.kernel.records import Records, Space
 from propter.physics.kernel.references import reference_to
@@ -93,8 +94,7 @@ def _compile(in_blocks: bool) -> Any:
     kernel = numba.njit(nogil=True, **OPTIONS)(entry)
     with progress.task("Compiling the physics engine, on first use only"), _without_collection():
         try:
-            kernel.enable_caching()
-            kernel.compile(_signature(in_blocks))
+            compile_with_cache(kernel, _signature(in_blocks))
         except (RuntimeError, OSError):  # nowhere to keep it: compile for this run alone
             if not kernel.signatures:
                 kernel = numba.njit(_signature(in_blocks), nogil=True, **OPTIONS)(entry)

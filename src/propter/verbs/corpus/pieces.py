@@ -125,7 +125,7 @@ class CorpusFile:
         self.size = path.stat().st_size
         with self._bytes() as (file, _):
             probe = file.read(_PROBE_BYTES)
-        self.encoding = encoding_of(probe, path, is_whole=len(probe) < _PROBE_BYTES)
+        self.encoding = encoding_of(probe, path)
         self.start = probe.decode(self.encoding, errors="ignore").replace("\r\n", "\n")
         declared = _DECLARED.search(self.start)
         self.is_parsed = _extension(path) in _TREES or bool(
