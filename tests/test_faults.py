@@ -66,9 +66,35 @@ def test_a_closed_pipe_is_quiet():
     assert process.wait() == 141
 
 
-def test_two_first_runs_at_once_with_no_home(tmp_path):
+def test_two_first_runs_at_once_with_no_home_and_then_a_damaged_cache(tmp_path):
     homeless = {"HOME": os.devnull, "NUMBA_CACHE_DIR": str(tmp_path)}
     processes = [start("explain", env=os.environ | homeless) for _ in range(2)]
     outputs = [process.communicate()[0] for process in processes]
     outputs.append(start("explain", env=os.environ | homeless).communicate()[0])
     assert all(each.startswith("A caused B") for each in outputs)
+    for path in tmp_path.rglob("*.nbc"):  # as a crash in mid-write leaves it
+        content = path.read_bytes()
+        middle = len(content) // 2
+        path.write_bytes(content[:middle] + bytes(4096) + content[middle + 4096 :])
+    assert start("explain", env=os.environ | homeless).communicate()[0] == outputs[0]
+    assert bytes(4096) not in path.read_bytes()[middle : middle + 4096]
+
+
+@pytest.mark.parametrize(("redirection", "status"), [(">&-", 0), ("> /dev/full", 1)])
+def test_standard_output_that_is_closed_or_full(redirection, status):
+    done = subprocess.run(
+        ["sh", "-c", f'"$0" explain oxygen {redirection}', PROPTER], capture_output=True, text=True
+    )
+    assert done.returncode == status
+    assert "Traceback" not in done.stderr
+    assert ("No space" in done.stderr) == bool(status)
+
+
+@pytest.mark.parametrize("room", [3000, 9000])
+def test_a_disk_that_fills_within_a_pdf(room, tmp_path):
+    process = start(
+        *("render", "chain", "-o", tmp_path / "a.pdf"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
+    assert "cannot be written" in process.communicate()[1]
+    assert list(tmp_path.iterdir()) == []

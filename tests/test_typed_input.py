@@ -170,3 +170,10 @@ def test_a_file_of_the_wrong_kind_is_named(cli, arguments, message):
 def test_no_row_of_a_network_is_dropped():
     with pytest.raises(propter.InputError, match="twice"):
         propter.load_model(CASES / "networks" / "duplicate-row.bif")
+
+
+def test_a_cyrillic_windows_table_is_read_and_its_code_page_named(write):
+    rows = "verb,causative,anticausative,passive\nоткрыть,5,42,2\nразбить,254,17,156\n"  # noqa: RUF001
+    with pytest.warns(UnicodeWarning, match="1251"):
+        found = propter.verbs.fit(write("counts.csv", rows.encode("cp1251")))
+    assert {own.verb for own in found} == {"открыть", "разбить"}

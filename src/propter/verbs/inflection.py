@@ -1,15 +1,15 @@
-"""English verb forms, from LemmInflect."""
+"""English word forms, from a table that `tools/build_forms.py` asks of LemmInflect."""
 
 import gzip
 import re
 from bisect import bisect_left
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
 Tense = Literal["VBD", "VBN", "VBG", "VBZ"]
-_COLUMNS: tuple[Tense, ...] = ("VBD", "VBN", "VBG", "VBZ")
+FORMS = Path(__file__).with_name("lexicons") / "english-forms.csv.gz"
+TENSES: tuple[Tense, ...] = ("VBD", "VBN", "VBG", "VBZ")
 _BE: dict[Tense, str] = {"VBD": "was", "VBN": "been", "VBG": "being", "VBZ": "is"}
 # Where the ending misleads.
 _PLURALS = frozenset(["we", "you", "they", "people", "police", "cattle", "metrics"])
@@ -19,28 +19,22 @@ postgres kubernetes jenkins aws dns tls https nfs os ms fps rps qps"""
 
 
 @cache
-def _table(name: str) -> list[str]:
-    # Importing LemmInflect imports spaCy if that is installed, which takes a second.
-    # Its tables answer for nearly every word without that.
-    spec = find_spec("lemminflect")
-    assert spec and spec.origin
-    content = (Path(spec.origin).parent / "resources" / name).read_bytes()
-    return sorted(
-        (gzip.decompress(content) if name.endswith(".gz") else content).decode().splitlines()
-    )
+def _table() -> list[str]:
+    return gzip.decompress(FORMS.read_bytes()).decode().splitlines()
 
 
-def look_up(table: str, *key: str) -> list[str] | None:
-    """The other cells of the row that starts with `key`."""
-    rows = _table(table)
-    prefix = ",".join(key) + ","
+def _look_up(word: str, kind: str) -> list[list[str]]:
+    """The spellings in each cell of its row: a verb's `forms`, or a word's lemmas of that kind."""
+    rows = _table()
+    prefix = f"{word},{kind},"
     place = bisect_left(rows, prefix)
     row = rows[place] if place < len(rows) else ""
-    return row.removeprefix(prefix).split(",") if row.startswith(prefix) else None
+    cells = row.removeprefix(prefix).split(",") if row.startswith(prefix) else []
+    return [cell.split("/") for cell in cells]
 
 
 def is_base_verb(word: str) -> bool:
-    return look_up("infl_lu.csv.gz", word, "verb") is not None
+    return bool(_look_up(word, "forms"))
 
 
 @cache
@@ -54,12 +48,24 @@ def base_form(word: str) -> str:
 
 def forms_of(verb: str) -> set[str]:
     """Every form that a verb may take, and some that it may not."""
-    listed = {
-        form for cell in look_up("infl_lu.csv.gz", verb, "verb") or () for form in cell.split("/")
-    }
+    listed = {form for cell in _look_up(verb, "forms") for form in cell}
     stems = (verb, verb[:-1], verb + verb[-1], verb[:-1] + "i", verb + "k")
     regular = {stem + ending for stem in stems for ending in ("ed", "ing")}
     return (listed | regular | {verb, verb + "s", verb + "es", verb[:-1] + "ies"}) - {""}
+
+
+def _regular(verb: str, tense: Tense) -> str:
+    """
+    >>> _regular("spam", "VBD"), _regular("dockerize", "VBG"), _regular("proxy", "VBZ")
+    ('spammed', 'dockerizing', 'proxies')
+    """
+    if re.search("[^aeiou]y$", verb) and tense != "VBG":
+        return verb[:-1] + ("ies" if tense == "VBZ" else "ied")
+    if tense == "VBZ":
+        return verb + ("es" if re.search("([sxz]|[cs]h)$", verb) else "s")
+    is_doubled = re.fullmatch("[^aeiou]+[aeiou][^aeiouwxy]", verb)
+    stem = verb + verb[-1] if is_doubled else verb
+    return re.sub("(?<!e)e$", "", stem) + "ing" if tense == "VBG" else stem.removesuffix("e") + "ed"
 
 
 @cache
@@ -71,23 +77,18 @@ def inflect(verb: str, tense: Tense) -> str:
     """
     if verb == "be":
         return _BE[tense]
-    preferred = look_up("infl_overrides.csv", verb, tense)
-    if preferred:
-        return preferred[0]
-    forms = look_up("infl_lu.csv.gz", verb, "verb")
-    if forms:
-        # A regular verb's participle is left blank, being its past.
-        spellings = (forms[_COLUMNS.index(tense)] or forms[0]).split("/")
+    if forms := _look_up(verb, "forms"):
+        spellings = forms[TENSES.index(tense)]
         return "woken" if "woken" in spellings else spellings[0]  # "waked" is listed first
-    from lemminflect import getInflection
-
-    return str(next(iter(getInflection(verb, tense)), verb))
+    prefixed = re.fullmatch("(re|un|mis|over|under|out|pre|de|.+-)(.{3,})", verb)
+    if prefixed and is_base_verb(prefixed[2]):  # "unsend" goes as "send" does
+        return prefixed[1] + inflect(prefixed[2], tense)
+    return _regular(verb, tense)
 
 
 def lemmas_of(word: str) -> list[str]:
     """The verbs that have this form, the likeliest first."""
-    lemmas = look_up("lemma_lu.csv.gz", word, "verb")
-    return lemmas[0].split("/") if lemmas else []
+    return next(iter(_look_up(word, "verb")), [])
 
 
 def lemma_of(word: str) -> str | None:
@@ -98,7 +99,7 @@ def lemma_of(word: str) -> str | None:
 
 
 def is_word(word: str, kind: str) -> bool:
-    return look_up("lemma_lu.csv.gz", word, kind) is not None
+    return bool(_look_up(word, kind))
 
 
 def is_plural(phrase: str) -> bool:
@@ -114,7 +115,7 @@ def is_plural(phrase: str) -> bool:
         return True
     if head in _SINGULARS.split():
         return False
-    lemmas = (look_up("lemma_lu.csv.gz", head, "noun") or [head])[0].split("/")
+    lemmas = next(iter(_look_up(head, "noun")), [head])
     if head not in lemmas:
         return True
     is_name = not word.islower()

@@ -22,6 +22,7 @@ _SWAPPED_IN_Q6 = {
     "log_ratio": "likelihood",
     "normalised_difference": "map",
 }
+_MISPRINTED = ("Q6d",)  # in Table 2. Any other mismatch is a fault of ours
 _ROUNDING = 0.0051
 # The kinds of thing whose costs the paper expects to differ.
 _ROLES = {
@@ -73,9 +74,8 @@ def _table_2(answers: Answers) -> Iterator[Figure]:
             own = expression(answer.terms or {})
             matches.append(set(own.split(" + ")) == set(printed.split(" + ")))
             shown = "the same" if matches[-1] else own
-            yield Figure(
-                "Table 2, drops", name + letter, printed, shown, "" if matches[-1] else "misprint"
-            )
+            note = "misprint" if name + letter in _MISPRINTED else "propter differs"
+            yield Figure("Table 2, drops", name + letter, printed, shown, note * (not matches[-1]))
     yield Figure("Table 2", "cells that agree", len(matches), sum(matches))
 
 
@@ -129,7 +129,6 @@ def _against_people(answers: Answers) -> Iterator[Figure]:
     questions = [name for name, own in answers.items() for _ in own]
     scores = {measure: np.array([each.scores[measure] for each in flat]) for measure in MEASURES}
     motivation, prohibition, background, rest = _role_counts(answers).T
-    scores["unexpectedness, motivation at 3.5 bits"] = scores["unexpectedness"] - motivation / 2
     results = {measure: agreement(own, ratings, questions) for measure, own in scores.items()}
     for name, columns in (
         ("3 costs", (motivation, background, prohibition + rest)),
