@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP := $(BIN)/pip install --quiet --constraint constraints.txt --only-binary :all:
 
-.PHONY: demo test lint constraints
+.PHONY: demo test lint site constraints
 
-demo: .venv/ready
+demo: .venv/base
 	$(BIN)/propter explain
 
 test: .venv/ready
@@ -16,6 +17,10 @@ lint: .venv/ready node_modules
 	$(BIN)/lint-imports
 	npm run --silent lint
 
+site: .venv/ready
+	$(PIP) --editable '.[docs]'
+	$(BIN)/sphinx-build --quiet --fail-on-warning --keep-going --conf-dir docs . site
+
 constraints:
 	$(BIN)/pip freeze --exclude-editable | grep -v ' @ ' > constraints.txt
 
@@ -23,8 +28,12 @@ node_modules: package.json
 	npm install --silent --no-package-lock
 	touch $@
 
-.venv/ready: pyproject.toml constraints.txt
+# Compiling every library's bytecode would take longer than the rest of the install.
+.venv/base: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
-	$(BIN)/python -m compileall -q src
+	$(PIP) --no-compile --editable .
+	touch $@
+
+.venv/ready: .venv/base
+	$(PIP) --editable '.[dev]'
 	touch $@

@@ -5,11 +5,14 @@ file. A `console` block's commands must print what it shows, where `...` stands 
 """
 
 import doctest
+import inspect
 import re
 import shlex
 from pathlib import Path
 
 import pytest
+
+import propter
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -20,6 +23,8 @@ LOOSE = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    if page.name == "tutorial-corpus.md":
+        pytest.importorskip("en_core_web_sm")
     names = {}
     for language, title, body in BLOCK.findall(page.read_text()):
         if named := title or "".join(re.findall(r"\A# (\S+\.\w+)\n", body)):
@@ -47,3 +52,15 @@ def test_examples(page, cli, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("package", [propter, propter.verbs], ids=lambda own: own.__name__)
+def test_every_public_function_is_in_the_reference_with_its_parts(package):
+    reference = (ROOT / "docs/api.md").read_text()
+    for name in set(package.__all__) - {"verbs"}:
+        assert f":: {package.__name__}.{name}\n" in reference
+        if inspect.isfunction(function := getattr(package, name)):
+            parameters = inspect.signature(function).parameters.values()
+            named = [own.name for own in parameters if own.kind is not own.VAR_KEYWORD]
+            parts = ["Returns\n", "Examples\n", *named]
+            assert [part for part in parts if part not in function.__doc__] == [], name

@@ -168,3 +168,20 @@ def test_a_basic_event_leads_and_not_the_labelled_gate_above_it(write):
     causes = propter.explain(write("pumps.xml", text), evidence=["pump_a=1", "pump_b=1"])[0].causes
     assert causes[0].candidate == "pump_a"
     assert "both" in [each.candidate for each in causes]
+
+
+def test_an_explanation_names_what_must_not_have_occurred(write):
+    tree = """<opsa-mef><define-fault-tree name="t"><define-gate name="top"><or>
+    <basic-event name="fire"/><and><basic-event name="jam"/><not><basic-event
+    name="vent"/></not></and> </or></define-gate></define-fault-tree><model-data>
+    <define-basic-event name="fire"><float value="0.01"/></define-basic-event>
+    <define-basic-event name="jam"><float value="0.02"/></define-basic-event>
+    <define-basic-event name="vent"><float value="0.9"/></define-basic-event>
+    </model-data></opsa-mef>"""
+    (answer,) = propter.explain(write("t.xml", tree))
+    top = 1 - 0.99 * (1 - 0.02 * 0.1)
+    assert [(own.changed, own.value) for own in answer.answer.accounts] == [
+        ({"fire": 1}, pytest.approx(0.01 / top)),
+        ({"jam": 1, "vent": 0}, pytest.approx(0.002 / top)),
+    ]
+    assert "vent = 1" not in str(answer)

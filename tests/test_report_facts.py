@@ -44,3 +44,14 @@ def test_an_edge_works_against_only_where_it_never_helps():
     (entry,) = entries(propter.explain({"effect": "e", "variables": variables}))
     names = {own["id"]: own["name"] for own in entry["graph"]["nodes"]}
     assert [names[own["link"][0]] for own in entry["graph"]["edges"] if own["opposes"]] == ["b"]
+
+
+def test_only_what_really_blocks_a_route_is_blamed():
+    values = {"a": 1, "c": 0, "d": 1, "e": 0}
+    variables = {name: {"value": own} for name, own in values.items()}
+    (entry,) = entries(
+        propter.explain({"effect": "(a or c) and not (d and e)", "variables": variables})
+    )
+    place = [own["name"] for own in entry["causes"]].index("c")
+    assert "blocked" in entry["graph"]["views"][place]["note"]
+    assert "works against" not in entry["graph"]["views"][place]["note"]

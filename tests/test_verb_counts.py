@@ -243,6 +243,7 @@ def test_wrapped_prose_is_read_as_paragraphs(write, private_cache):
 
 @needs_models
 def test_raw_parallel_text_is_aligned(data, write, private_cache):
+    pytest.importorskip("eflomal")
     lines = gzip.decompress((data / "parallel-en-de/tatoeba.tsv.gz").read_bytes()).splitlines(True)
     found = propter.verbs.count(
         write("pairs.tsv", b"".join(lines[:4000])), translation="de", verbs=["open", "buy"]

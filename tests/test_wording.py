@@ -211,3 +211,15 @@ def test_only_another_agent_does_it_to_the_patient():
     model = {"effect": "fired", "outcome": {"verb": "fire", "patient": "Tom"}}
     for sentence in sentences(model | {"variables": variables}).values():
         assert sentence.endswith("Tom to be fired.")
+
+
+def test_a_barrier_that_held_did_not_make_no_difference():
+    variables = {
+        "closed": {"value": 1, "prior": 0.3},
+        "pumps": {"value": 1, "prior": 0.8},
+        "held": {"equation": "closed", "label": "the barrier held"},
+        "surge": {"equation": "not held", "label": "the surge reached the town"},
+        "flood": "surge and not pumps",
+    }
+    said = sentences({"effect": "not flood", "variables": variables})
+    assert "no difference" not in said["held"] + said["closed"]

@@ -10,9 +10,9 @@ import itertools
 import re
 import sys
 from collections import Counter
-from pathlib import Path
 
 import propter
+from propter.studies.replications import language
 
 # The level that Gerstenberg et al. (2021) fitted to counterfactual ratings of other scenes.
 NOISE = 1.0
@@ -53,20 +53,25 @@ def variant(options):
     return propter.Speaker(name="/".join(options), rule="exponential", lexicon=lexicon)
 
 
-def main(folder):
+def compared(data):
+    """`data` is a folder that holds the 2020 study's files, or None to download them."""
     variants = [variant(options) for options in itertools.product(*SLOTS.values())]
-    comparison = propter.compare(
-        folder / "experiment_trials.json",
-        folder / "responses.csv",
+    return propter.compare(
+        language.SCENES.locate(data),
+        language.RESPONSES.locate(data),
         speaker=variants,
         nested=True,
         noise=NOISE,
-        splits=folder / "cv_splits.csv",
+        splits=language.SPLITS.locate(data),
         attention_check="30=no_difference",
         samples=20_000,
     )
+
+
+def main(data=None):
+    comparison = compared(data)
     nested = comparison.rows()[-1]
-    print(f"{len(variants)} variants, nested: r {nested['held_out_r']:.3f}", end=", ")
+    print(f"Nested: r {nested['held_out_r']:.3f}", end=", ")
     print(f"RMSE {nested['held_out_rmse']:.3f}")
     for position, slot in enumerate(SLOTS):
         picks = (name.split("/")[position] for name in Counter(comparison.chosen).elements())
@@ -74,4 +79,4 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*sys.argv[1:])

@@ -35,6 +35,13 @@ class Examples(ResultList[Example]):
 def examples() -> Examples:
     """The bundled files. Any command takes their names in place of a path.
 
+    Returns
+    -------
+    Examples
+        Each has a `kind`, a `name` and a `path`.
+
+    Examples
+    --------
     >>> "launch" in [example.name for example in examples()]
     True
     """

@@ -28,6 +28,10 @@ def schema(kind: str = "scene") -> dict[str, Any]:
     kind
         "scene", "model", "lexicon" or "speaker".
 
+    Returns
+    -------
+    dict
+
     Examples
     --------
     >>> schema("lexicon")["required"]

@@ -65,6 +65,11 @@ class Candidate:
     omitted: Literal["hit", "attempt", "move"] | None = None
 
     @property
+    def is_event(self) -> bool:
+        """It either happens or does not, and it did."""
+        return self.has_default and not self.is_absence
+
+    @property
     def is_thing(self) -> bool:
         return self.value is None
 

@@ -37,6 +37,11 @@ def check_world(world: World) -> None:
         if equal requests get different answers; if it varies but ignores the seed; or if, with no
         noise and no change, it does not always give the same.
 
+    Returns
+    -------
+    None
+        It passed.
+
     Examples
     --------
     >>> class Lazy(World):

@@ -16,7 +16,8 @@ class Finding:
     """`kind` is an aspect's name, or one of these.
 
     account
-        Of a fault tree: the chance that the events in `names`, which suffice, all occurred.
+        Of a fault tree: the chance that the events in `names` were as `changed` has them. That
+        suffices, unless `values` holds a smaller chance that it does.
     assumed
         Of a fault tree: how many basic events were taken not to have occurred.
     cause

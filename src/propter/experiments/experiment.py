@@ -165,6 +165,14 @@ def experiment(
     Returns
     -------
     Experiment
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     study = experiment("launch", f"{folder}/study")
+    ...     Path(folder, "study", "index.html").exists()
+    True
     """
     task = choose("task", task, TASKS)
     require_between("`checks=`", checks, 0, 100)

@@ -30,13 +30,13 @@ def model_answer(
 
     judgements = {}
     for index, role in roles.items():
+        candidate = world.describe_candidate(model.names[index])
         word: str | None = None
         words = dict.fromkeys(vocabulary.words, math.nan)
         if role != "undecided":
             chances = spoken.get(index, np.ones(len(vocabulary.words)))
-            true = vocabulary.among_the_true(chances, role, findings[index])
+            true = vocabulary.among_the_true(chances, role, findings[index], candidate.is_event)
             word, words = vocabulary.pick(true.tolist())
-        candidate = world.describe_candidate(model.names[index])
         judgements[index] = Judgement(candidate, role, word, words, findings[index])
 
     # The best sure cause leads. After it, the undecided keep their places among the causes.

@@ -11,7 +11,7 @@ from propter._support.errors import InputError
 from propter.causation.model_world import ModelWorld
 from propter.causation.variable_world import VariableWorld
 from propter.core.answers import Answer, Judgement
-from propter.core.candidates import State
+from propter.core.candidates import Candidate, State
 from propter.core.findings import Finding
 from propter.core.world import World
 from propter.explanation.what_if import WhatIf, what_would_have_happened
@@ -109,6 +109,8 @@ def route_of(model: VariableGraph, judgement: Judgement, toward: Mapping[int, in
     """A cause's chain, or else a shortest path. Empty if there is none."""
     if "chain" in judgement.findings:
         route = [model.index[name] for name in judgement.findings["chain"].names]
+        if model.contrast:  # its chain leaves out the variable that the contrast is about
+            route = route[:-1] or route
     else:
         route = [model.index[judgement.candidate.name]]
     if route[0] not in toward:
@@ -116,6 +118,19 @@ def route_of(model: VariableGraph, judgement: Judgement, toward: Mapping[int, in
     while route[-1] != model.effect:
         route.append(toward[route[-1]])
     return route
+
+
+def blocker_of(world: VariableWorld, blocked: int, route: list[int], seed: int) -> Candidate | None:
+    """A parent that works against this variable, and without which it would have been otherwise."""
+    model = world.model
+    name = model.names[blocked]
+    for parent in model.parents[blocked]:
+        own = world.describe_in_words(model.names[parent])
+        if own.is_event and parent not in route and model.opposes(parent, blocked):
+            result = what_would_have_happened(model, {own.name: str(own.contrasts[0])}, seed)  # type: ignore[arg-type]
+            if result.actual.get(name) != result.final.get(name) or result.outcome is False:
+                return own
+    return None
 
 
 def blocked_at(model: VariableGraph, route: list[int], alone: WhatIf) -> int | None:

@@ -48,12 +48,14 @@ class Vocabulary:
         chances[self.idle] = -1
         return int(chances.argmax())
 
-    def among_the_true(self, chances: Array, role: Role, findings: Mapping[str, Finding]) -> Array:
+    def among_the_true(
+        self, chances: Array, role: Role, findings: Mapping[str, Finding], is_event: bool = False
+    ) -> Array:
         """A speaker gives a false word some chance, and a weak one too. An explanation must not.
 
         What is no part of a cause made no difference. What was needed did more than affect, and
         what was neither needed nor enough did no more. A part may be said to have made none only
-        if nothing hung on it and a better cause stands beside it.
+        if it did not act in time, nothing hung on it, and a better cause stands beside it.
         """
 
         def value(kind: str, otherwise: float) -> float:
@@ -65,7 +67,7 @@ class Vocabulary:
         else:
             allowed[:] = role == "needed" or value("sufficient", 0) == 1
             allowed[self.shaping] = role != "needed" or len(chances) == 2
-            has_acted = value("how", 0) and not value("late", 0)
+            has_acted = (is_event or value("how", 0)) and not value("late", 0)
             is_spare = not (has_acted or value("whether", 0) or value("but_for", 0))
             allowed[self.idle] = is_spare and value("prominence", 1) < DECISIVE
         kept = chances * allowed

@@ -13,7 +13,12 @@ from propter.core.measuring import DECISIVE
 from propter.explanation.word_choice import Vocabulary
 
 # These aspects say what kind of case it is, and are no features of the candidate.
-OF_THE_CASE = ("happened", "numeric", "targets", "wanted")
+_OF_THE_CASE = ("happened", "numeric", "targets", "wanted")
+_OF_BODIES = ("moving", "impact", "contact", "tendency", "concordance")
+
+
+def is_telling(aspect: str, answer: Answer) -> bool:
+    return aspect not in _OF_THE_CASE and (answer.has_events or aspect not in _OF_BODIES)
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,7 @@ class WordInquiry:
         if name not in self._considered or judgement.word is None:
             return WordGrounds()
         place = list(self._considered).index(name)
-        flipped = [aspect for aspect in self._aspects if aspect not in OF_THE_CASE]
+        flipped = [aspect for aspect in self._aspects if is_telling(aspect, self.answer)]
         # A row for things as they are, one for each aspect flipped, and one with no rival.
         rows = {key: np.tile(own, (len(flipped) + 2, 1)) for key, own in self._aspects.items()}
         for row, aspect in enumerate(flipped, 1):
@@ -65,5 +70,7 @@ class WordInquiry:
             findings = {**judgement.findings}
             findings |= {kind: Finding(kind, value) for kind, value in aspects.items()}
             role: Role = "needed" if findings["whether"].value >= DECISIVE - 1e-12 else "part"
-            chances = self.vocabulary.among_the_true(chances, role, findings)
+            chances = self.vocabulary.among_the_true(
+                chances, role, findings, judgement.candidate.is_event
+            )
         return self.vocabulary.words[int(chances.argmax())]

@@ -160,6 +160,10 @@ def load_speaker(source: Location | Speaker = defaults.SPEAKER) -> Speaker:
     source
         A path, a bundled name, or a speaker, which is returned as it is.
 
+    Returns
+    -------
+    Speaker
+
     Examples
     --------
     >>> load_speaker("paper").parameters

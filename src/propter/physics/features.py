@@ -41,7 +41,8 @@ class SceneFeatures:
 
     def moving(self, candidate: str) -> float:
         body = self.layout.scene.bodies.get(candidate)
-        is_fixed = candidate not in self.layout.moving
+        door = self.layout.scene.doors.get(candidate)
+        is_fixed = body is None and not (door and door.slides and door.slides.happened)
         if is_fixed or candidate in self.pile.resting or (body and body.could):
             return 0.0
         contacts = [event for event in self.collisions if candidate in event.objects]

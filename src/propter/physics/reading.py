@@ -29,6 +29,10 @@ def load_scenes(source: SceneSource, scene: str | Iterable[str] | None = None) -
     scene
         Only the scenes of these names.
 
+    Returns
+    -------
+    list of Scene
+
     Examples
     --------
     >>> [scene.target for scene in load_scenes("launch")]

@@ -250,6 +250,11 @@ def design(
     Designs
         A sequence of scenes, with a row of measures for each. `complete` is False if time ran
         out first. If none was found, `nearest` is the best that fell short.
+
+    Examples
+    --------
+    >>> len(design("launch", count=1))
+    1
     """
     deadline = monotonic() + budget
     require_between("`count=`", count, 1, 10_000)

@@ -134,6 +134,15 @@ def score(
     Returns
     -------
     Scores
+
+    Examples
+    --------
+    >>> ratings = [
+    ...     {"question": "oxygen", "candidate": "match", "rating": 95},
+    ...     {"question": "oxygen", "candidate": "oxygen", "rating": 20},
+    ... ]
+    >>> [row["candidate"] for row in score("oxygen", ratings).answers]
+    ['match', 'oxygen']
     """
     measures = chosen_measures(measure)
     loaded = load_models(models, effect, evidence)

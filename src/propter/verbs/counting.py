@@ -184,6 +184,17 @@ def count(
         Each verb's causative, anticausative and passive uses, and whether it alternates. With
         translations, a count for each combination of forms. `left_out` has the other verb
         tokens by reason, and `notes` says how the corpus was read.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from pathlib import Path
+    >>> tree = "1 Ice ice NOUN _ _ 2 nsubj _ _\\n2 melted melt VERB _ _ 0 root _ _\\n"
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = Path(folder, "ice.conllu")
+    ...     _ = path.write_text(tree.replace(" ", "\\t"))
+    ...     count(path, language="en").rows()[0]["anticausative"]
+    1
     """
     corpus = corpus if isinstance(corpus, str | os.PathLike) else list(corpus)
     paths, skipped = corpus_files(corpus)

@@ -64,6 +64,17 @@ def implicit(
     -------
     ImplicitCausers
         A sequence of uses, each with its `verb`, `form`, `external`, `file`, `line` and `sentence`.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from pathlib import Path
+    >>> tree = "1 Shops shop NOUN _ _ 2 nsubj _ _\\n2 closed close VERB _ _ 0 root _ _\\n"
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = Path(folder, "shops.conllu")
+    ...     _ = path.write_text(tree.replace(" ", "\\t"))
+    ...     [use.verb for use in implicit(path)]
+    ['close']
     """
     require_between("`threshold=`", threshold, 0, 1)
     uses = count(

@@ -97,8 +97,20 @@ class Entries(ResultList[Verb]):
 
 @checked
 def show(verbs: str | Iterable[str]) -> Entries:
-    """Look verbs up. `wake up` is a verb with its particle, and `learn/teach` pools two.
+    """Look verbs up in the bundled English lexicon.
 
+    Parameters
+    ----------
+    verbs
+        `wake up` is a verb with its particle, and `learn/teach` pools two.
+
+    Returns
+    -------
+    Entries
+        One for each, in the order asked. A verb that the lexicon lacks has no `event_class`.
+
+    Examples
+    --------
     >>> [each.event_class for each in show(["sink", "close", "frobnicate"])]
     ['internal', 'external', None]
     """

@@ -15,6 +15,8 @@ from propter._support.errors import InputError
 from propter.causation.rank import Ranking
 from propter.explanation.predict import Predictions
 from propter.explanation.results import Explanations
+from propter.language.english.narration import title_of
+from propter.language.english.numbers import number_text
 from propter.studies.benchmarking.result import Benchmark
 from propter.studies.compare import Comparison
 from propter.studies.fit_result import Fit
@@ -156,7 +158,12 @@ def bars_by_scene(fit: Fit) -> Picture:
 
 
 def words_by_candidate(explanations: Explanations) -> Picture:
-    shares = {f"{c.candidate}, {each.title}": c.said for each in explanations for c in each.causes}
+    shares: dict[str, dict[str, float]] = {}
+    for each in explanations:
+        for cause in each.causes:
+            scene = f", {each.title}" if len(explanations) > 1 else ""
+            title = title_of(cause.judgement.candidate) + scene
+            shares[f"{cause.candidate}{scene}" if title in shares else title] = cause.said
     if not shares:
         raise InputError("There is no candidate to plot.")
     return _word_bars(shares, "Word choice")[0]
@@ -181,6 +188,7 @@ def distributions(predictions: Predictions) -> Picture:
             values, bins=40, weights=np.full(len(values), 1 / len(each.values)), color=SERIES[0]
         )
         axes.set_title(title, size=8, pad=2)
+    figure.supxlabel("The outcome's value", size=9)
     figure.supylabel("Share of samples", size=9)
     return figure
 
@@ -235,7 +243,10 @@ def ranked(ranking: Ranking) -> Picture:
     rows = ranking.rows()[:_MOST_ROWS]
     shown = ranking.items[:_MOST_ROWS]
     is_known = all(each.probability is None and not each.is_undecided for each in shown)
-    names = _short((f"{each.candidate} = {each.value}" for each in shown), 40 if is_known else 22)
+    names = _short(
+        (f"{each.label or each.candidate} = {number_text(each.value)}" for each in shown),
+        40 if is_known else 22,
+    )
     for place, each in enumerate(shown):
         if each.probability is not None:
             names[place] += f" (unobserved, {each.probability:.0%})"

@@ -77,6 +77,13 @@ def render(
     -------
     list of Path
         The files written.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     [path.name for path in render("launch", f"{folder}/launch.svg")]
+    ['launch.svg']
     """
     require_between("`noise=`", noise or 0, 0, MOST_NOISE)
     require_between("`fan=`", fan, 0, _MOST_FAN)

@@ -74,7 +74,7 @@ class Panel:
 
     def _mark_the_way_out(self, way: Sprite) -> None:
         turn = np.array([[way.cos, way.sin], [-way.sin, way.cos]])
-        arrow = np.array([(5, -9), (-5, 0), (5, 9)])
+        arrow = np.array([(-5, -9), (5, 0), (-5, 9)])
         shares = (-0.55, 0, 0.55)
         arrows = [
             np.add(arrow, (0, own * way.half_height)) @ turn + (way.x, way.y) for own in shares

@@ -32,7 +32,7 @@ _TERMS = {
     "sufficient_loose": _ENOUGH,
     "sufficient_alone": _ENOUGH._replace(asks="Would it have been enough, with nothing else?"),
     "moving": Term(
-        "Was it moving of its own accord when it came into play?",
+        "Was it moving when it came into play? A body that never did counts as moving.",
         "it had been moving",
         "it had been at rest",
     ),

@@ -37,7 +37,7 @@ def why_it_ranks(answer: Answer, name: str) -> list[str]:
         return [*part, f"It ties with {equals}, which would be as good an answer."]
     if not rest:
         return [*part, "No other candidate played a part."]
-    return [*part, why_not(answer, rest[0].candidate.name)]
+    return [*part, f"The runner-up: {why_not(answer, rest[0].candidate.name)}"]
 
 
 def _quoted(word: str) -> str:
@@ -70,7 +70,11 @@ def _why_it_won(judgement: Judgement, grounds: WordGrounds, said: Mapping[str, s
 
 
 def why_that_word(
-    answer: Answer, judgement: Judgement, grounds: WordGrounds, names: Mapping[str, str]
+    answer: Answer,
+    judgement: Judgement,
+    grounds: WordGrounds,
+    names: Mapping[str, str],
+    sentence: str,
 ) -> Iterator[str]:
     """`names` gives what each word is called for this outcome."""
     if judgement.word is None:
@@ -78,6 +82,8 @@ def why_that_word(
         return
     said = {word: _quoted(name) for word, name in names.items()}
     yield _why_it_won(judgement, grounds, said)
+    if names[judgement.word] not in sentence:
+        yield f"The sentence puts {said[judgement.word]} in words that suit this case."
     if grounds.alone:
         others = [each for each in answer.judgements if each.matters and each is not judgement]
         rivals = listed([mention(each.candidate).noun for each in others] or ["others"])

@@ -16,6 +16,9 @@ from propter.verbs.inflection import is_plural
 _MOST_NAMED = 4
 _A_RUN = 3
 _PUNCTUATION = re.compile(r"[,;:.!?](\s|$)")
+_AN_AMOUNT = re.compile(
+    r"(?i)the (number|amount|quantity|total|share|time|distance) \w+"
+)  # "... sold"
 _DATE = re.compile(r"\d{4}-\d\d-\d\d([ T][\d:.]+)?")  # which sorts as text does
 _OTHER_QUANTIFIER = {
     "somebody": "nobody",
@@ -158,6 +161,7 @@ def is_named_by_its_label(candidate: Candidate) -> bool:
     """Its label says what has the value. A number's does unless it is a clause."""
     label = label_of(candidate)
     is_plain = label and not (is_clause(label) or _PUNCTUATION.search(label))
+    is_plain = is_plain or bool(_AN_AMOUNT.fullmatch(label))
     return bool(candidate.is_quantity and is_plain) or names_a_quantity(label)
 
 

@@ -7,18 +7,18 @@ from propter.language.english.numbers import amount
 from propter.language.english.reasons import percent
 
 _EVENTS = {
-    "collision": "{} hits {}",
-    "wall": "{} hits {}",
-    "button": "{} presses {}",
-    "teleport": "{} is teleported",
-    "zone": "{} reaches {}",
+    "collision": "{} hit {}",
+    "wall": "{} hit {}",
+    "button": "{} pressed {}",
+    "teleport": "{} was teleported",
+    "zone": "{} reached {}",
 }
 
 
 def event_text(kind: str, one: Candidate, other: Candidate) -> str:
     """
     >>> event_text("collision", Candidate("A"), Candidate("box"))
-    'A hits the box'
+    'A hit the box'
     """
     return capitalised(_EVENTS[kind].format(thing_name(one), thing_name(other)))
 
@@ -43,6 +43,12 @@ def blocked_text(at: Candidate, by: Candidate | None) -> str:
         f"Its route is blocked: a change to it leaves \u201c{title_of(at)}\u201d as it "
         f"was.{against}"
     )
+
+
+def if_unobserved(candidate: Candidate) -> str:
+    if candidate.belief is None:
+        return ""
+    return " That takes in the chance that it was not as supposed in the first place."
 
 
 def tipping_caption(quantity: Candidate) -> str:

@@ -32,7 +32,9 @@ def number_text(value: State) -> str:
 def amount(quantity: Candidate, value: State) -> str:
     unit = (quantity.unit or "").strip()
     if unit in _CURRENCIES:
-        return f"{unit}{number_text(value)}"
+        has_cents = isinstance(value, float) and abs(value) >= 1 and not value.is_integer()
+        text = f"{value:.2f}" if has_cents else number_text(value)
+        return f"-{unit}{text[1:]}" if text.startswith("-") else f"{unit}{text}"
     return f"{number_text(value)}{'' if unit in ('', '%') else ' '}{unit}"
 
 

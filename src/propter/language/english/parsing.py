@@ -232,6 +232,7 @@ def _is_main_verb(subject: Sequence[str], verb: str, rest: Sequence[str]) -> boo
     if not is_participle(verb):
         return True
     is_definite = has_article or _is_name(subject) or is_plural(" ".join(subject))
+    is_definite = is_definite or (len(subject) == 2 and subject[1].isdigit())  # "member 40"
     if _is_noun_first(verb):
         has_object = after[:1].isupper() or (after in PARTICLES and _is_name(subject))
         return is_definite and (alternates(lemma) or has_object) and after != "of"

@@ -106,7 +106,7 @@ def _of_a_thing(answer: Answer, judgement: Judgement, effect: Effect) -> Iterato
     if judgement.value("how") >= DECISIVE:
         yield "how", f"an unbroken chain of events links {name} to the outcome"
     elif answer.has_events:
-        yield "how", f"no unbroken chain of events links {name} to the outcome"
+        yield "how", f"no chain of collisions links {name} to the outcome"
     if judgement.value("struck") and not judgement.candidate.is_fixed:
         yield "moving", f"{name} was at rest when it was struck"
 

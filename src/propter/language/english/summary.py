@@ -1,6 +1,7 @@
 """A whole answer as text: the main cause and why, what else was needed, and what did not matter."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from propter.core.answers import Answer, Judgement, Role
@@ -205,7 +206,9 @@ def _accounts(answer: Answer) -> Iterator[str]:
             share = percent(account.value)
             yield f"In {share} of the worlds imagined, an equation is undefined; they are left out."
             continue
-        events = "; ".join(mention(answer.subject(name)).item for name in account.names)
+        states = (replace(answer.subject(name), value=own) for name, own in account.changed.items())
+        events = "; ".join(mention(each).item for each in states)
+        events += "; and nothing else prevented it" if account.values else ""
         about = "about " if account.basis == "sampled" else ""
         chance = "undecided" if account.basis == "undecided" else about + percent(account.value)
         lines.append(f"{events} ({chance})")

@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -167,7 +168,8 @@ class FaultTreeModel(EquationModel):
                 found[index] = Belief(self.observed.get(index) or self.nodes[index].actual)
             elif index in self.compiled.children:
                 joint = self._informed.joint[index][0, 0]
-                found[index] = Belief(1, joint / (joint.sum() or math.nan))
+                state = 1 - self.compiled.worst_states.get(index, 0)  # that favours the effect
+                found[index] = Belief(state, joint / (joint.sum() or math.nan))
             else:
                 found[index] = Belief(1, np.array(node.prior))
         return found
@@ -194,7 +196,7 @@ class FaultTreeModel(EquationModel):
         needed = tables.slope(index) * (1 - 2 * worst) * tables.marginal(index)[:, 1 - worst]
         with np.errstate(all="ignore"):
             whether = _finding("whether", needed / tables.effect_chance)
-            if_so = _finding("whether_if_so", needed * (1 - worst) / tables.joint[index][:, 0, 1])
+            if_so = _finding("whether_if_so", needed / tables.joint[index][:, 0, 1 - worst])
         return Dependence(whether, None if index in self.observed else if_so)
 
     def _likeliest_failures(self, others: Sequence[Sequence[int]]) -> list[int] | None:
@@ -240,26 +242,39 @@ class FaultTreeModel(EquationModel):
         cuts = [self._likeliest]
         while len(cuts) < _MOST_EXPLANATIONS and (cut := self._likeliest_failures(cuts)):
             cuts.append(cut)
-        found = []
-        for cut in filter(None, cuts):
-            prior = math.prod(self.compiled.nodes[index].prior[1] for index in cut)
-            given = self._given_all({**self.observed, **dict.fromkeys(cut, 1)}).effect_chance[0]
-            names = tuple(self.names[index] for index in sorted(cut, key=self.position.__getitem__))
-            with np.errstate(all="ignore"):
-                found.append(
-                    _finding("account", prior * given / self._informed.effect_chance, names)
-                )
-        return found
+        found = [self._account(cut) for cut in cuts if cut]
+        return sorted(found, key=lambda own: -np.nan_to_num(own.value))
+
+    def _account(self, cut: Sequence[int]) -> Finding:
+        """Under a `not`, failures suffice only if certain other events did not occur."""
+        states = dict.fromkeys(cut, 1)
+        worst = self.compiled.worst_states
+        roots = (i for i in self.priors if i in self.compiled.children and worst.get(i) != 0)
+        blockers = [i for i in roots if i not in states and i not in self.observed]
+        if blockers:
+            world = _with_failures(self.tree, self.effect, {**self.observed, **states})
+            states |= {i: 0 for i, stops in world.stopping_states(blockers).items() if stops}
+        prior = math.prod(self.compiled.nodes[i].prior[state] for i, state in states.items())
+        given = self._given_all({**self.observed, **states}).effect_chance[0]
+        order = sorted(states, key=self.position.__getitem__)
+        with np.errstate(all="ignore"):
+            finding = _finding("account", prior * given / self._informed.effect_chance)
+        return replace(
+            finding,
+            names=tuple(self.names[index] for index in order),
+            values=() if given > 1 - 1e-9 else (float(given),),
+            changed={self.names[index]: states[index] for index in order},
+        )
 
 
-def _finding(kind: str, replicates: Array, names: tuple[str, ...] = ()) -> Finding:
+def _finding(kind: str, replicates: Array) -> Finding:
     error = standard_errors(replicates)
     value = float(replicates[0])
     if not math.isfinite(value) or (error is not None and value <= 0):
-        return Finding(kind, math.nan, "undecided", names=names)
+        return Finding(kind, math.nan, "undecided")
     if error is None:
-        return Finding(kind, min(max(value, 0.0), 1.0), names=names)
-    return Finding(kind, min(value, 1.0), "sampled", float(error), names)
+        return Finding(kind, min(max(value, 0.0), 1.0))
+    return Finding(kind, min(value, 1.0), "sampled", float(error))
 
 
 def _index_of(tree: FaultTree, name: str) -> int:

@@ -56,7 +56,7 @@ def _noisy_max(node: Element, name: str, shape: tuple[int, ...]) -> Array:
     A parent's rows come in the order of its `strengths`.
     """
     *sizes, size = shape
-    strengths = numbers(node.findtext("strengths", ""), name, sum(sizes)).astype(int)
+    strengths = numbers(node.findtext("strengths", ""), name, sum(sizes))
     rows = numbers(node.findtext("parameters", ""), name, (sum(sizes) + 1) * size).reshape(-1, size)
     if (rows < 0).any() or not np.allclose(rows.sum(axis=1), 1, atol=0.02):
         raise InputError(f"a row of the parameters of {name} does not add up to 1. Fix it.")
@@ -67,7 +67,7 @@ def _noisy_max(node: Element, name: str, shape: tuple[int, ...]) -> Array:
     total = logs[-1]
     start = 0
     for count in sizes:
-        order = strengths[start : start + count]
+        order = np.nan_to_num(strengths[start : start + count]).clip(-1, count).astype(int)
         if sorted(order) != list(range(count)):
             raise InputError(f"the strengths of {name} should list each parent's states once.")
         total = total[..., None, :] + logs[start : start + count][np.argsort(order)]

@@ -11,7 +11,7 @@ from propter.core.measuring import Settings
 from propter.explanation.results import Cause, Explanation, Explanations
 from propter.explanation.suppositions import with_preemptor
 from propter.explanation.word_choice import Vocabulary
-from propter.explanation.word_grounds import OF_THE_CASE, WordInquiry
+from propter.explanation.word_grounds import WordInquiry, is_telling
 from propter.language.english import narration
 from propter.language.english.glossary import term_for
 from propter.language.english.justifying import why_it_ranks, why_that_word
@@ -86,7 +86,7 @@ def _cause(
         "sentence": cause.sentence,
         "reasons": cause.reasons,
         "whyRank": why_it_ranks(answer, cause.candidate),
-        "whyWord": list(why_that_word(answer, judgement, grounds, names)),
+        "whyWord": list(why_that_word(answer, judgement, grounds, names, cause.sentence)),
         "word": cause.word and names[cause.word],
         "tiedWords": [names[word] for word in judgement.close_words],
         "chances": [_number(cause.words[word]) for word in names],
@@ -129,7 +129,7 @@ def entry_of(explanation: Explanation, among: Explanations) -> Data:
     words = speaker.lexicon.words
     names = {word: name_of(word, explanation.outcome, words) for word in words}
     used = [*CORE, *speaker.lexicon.aspects]
-    aspects = [aspect for aspect in dict.fromkeys(used) if aspect not in OF_THE_CASE]
+    aspects = [aspect for aspect in dict.fromkeys(used) if is_telling(aspect, answer)]
     ranks = _ranks(answer)
     entry: Data = {
         "notes": explanation.notes,

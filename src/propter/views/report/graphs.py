@@ -14,6 +14,7 @@ from propter.core.candidates import Candidate, State
 from propter.explanation.suppositions import (
     Supposition,
     blocked_at,
+    blocker_of,
     route_of,
     steps_toward_the_effect,
     suppositions,
@@ -21,7 +22,7 @@ from propter.explanation.suppositions import (
 from propter.explanation.what_if import WhatIf
 from propter.language.english import clauses
 from propter.language.english.effects import effect_of
-from propter.language.english.narration import blocked_text, title_of, value_text
+from propter.language.english.narration import blocked_text, if_unobserved, title_of, value_text
 from propter.language.english.parsing import is_clause
 from propter.models.graph import VariableGraph
 from propter.views.report.boxes import boxes_for
@@ -30,6 +31,7 @@ MOST_NODES = 40
 MOST_SUPPOSED = 12  # candidates, where each takes inference or a pass over a large model
 _SMALL = 200  # variables
 _MOST_PARENTS = 9
+_MOST_ROOTS = 12
 _SLIGHT = 0.005  # a smaller change of chance does not show
 _WAYS = {"alone": "Had it been otherwise", "witness": "With other changes"}
 
@@ -50,7 +52,8 @@ def _shown(world: VariableWorld, routes: Sequence[list[int]], toward: dict[int, 
             new = new if len(new) < MOST_NODES else [*new[:8], *new[-8:]]
         elif not new or new[-1][1] not in kept or arriving[new[-1][1]] >= _MOST_PARENTS:
             continue
-        if len(kept) + len(new) <= MOST_NODES:
+        roots = sum(not model.parents[own] for own in (*kept, *(own for own, _ in new)))
+        if len(kept) + len(new) <= MOST_NODES and roots <= _MOST_ROOTS:
             kept.update(own for own, _ in new)
             arriving.update(onward for _, onward in new)
     return sorted(kept)
@@ -64,9 +67,11 @@ def _described(world: VariableWorld, index: int) -> tuple[Candidate, bool]:
         effect = effect_of(world.describe_outcome())
         own = world.describe_in_words(name)
         is_worded = own.is_boolean and effect.has_verb and not is_clause(own.label or "")
-        if model.contrast:
-            return replace(own, label=effect.item, value=1, is_boolean=True), True
+        if foil := world.describe_outcome().foil:  # the effect holds wherever this does not
+            instead = f"instead, {effect_of(foil).item}"
+            return replace(own, label=instead, value=0, is_boolean=True), True
         label = clauses.statement(effect.clause, True) if is_worded else own.label
+        label = label or (name if model.is_formula else None)
         return replace(own, label=label), True
     if isinstance(world, ModelWorld) and index not in world.inquiry.beliefs:
         return world.describe_in_words(name), world.is_certain
@@ -87,7 +92,7 @@ def _state_in(result: WhatIf, variable: Candidate) -> tuple[State | None, float 
     name = variable.name
     if name not in result.final:  # an effect that is a formula
         is_sure = result.outcome is not None
-        value = int(result.probability) if is_sure else variable.value
+        value = int(not variable.value) if result.outcome is False else variable.value
         return (
             (None, None)
             if math.isnan(result.probability)
@@ -100,7 +105,7 @@ def _state_in(result: WhatIf, variable: Candidate) -> tuple[State | None, float 
     return variable.value, result.chances[name][variable.value]
 
 
-def _world(model: VariableGraph, result: WhatIf, variables: Mapping[int, Candidate]) -> Data:
+def _states(model: VariableGraph, result: WhatIf, variables: Mapping[int, Candidate]) -> list[Any]:
     """By node, its text and whether it is absent, has changed and was set. The rest are as they
     were.
     """
@@ -120,7 +125,7 @@ def _world(model: VariableGraph, result: WhatIf, variables: Mapping[int, Candida
         if is_set or is_changed:
             text = value_text(variable, value, chance)
             states.append([index, text, _is_absent(variable, value), is_changed, is_set])
-    return {"caption": result.sentence, "states": states}
+    return states
 
 
 def _view(
@@ -129,24 +134,21 @@ def _view(
     route: list[int],
     supposed: Sequence[Supposition],
     variables: Mapping[int, Candidate],
+    seed: int,
 ) -> Data:
     model = world.model
     alone = next((each.result for each in supposed if each.kind == "alone"), None)
     blocked = blocked_at(model, route, alone) if alone and judgement.role == "none" else None
     note = "" if route else "It has no path to the outcome."
     if blocked is not None:
-        against = (
-            world.describe_in_words(model.names[parent])
-            for parent in model.parents[blocked]
-            if model.opposes(parent, blocked) and parent not in route
-        )
-        by = next((each for each in against if not each.is_absence), None)
-        note = blocked_text(_described(world, blocked)[0], by)
+        note = blocked_text(_described(world, blocked)[0], blocker_of(world, blocked, route, seed))
     worlds = []
     for each in supposed:
         rival = world.describe_in_words(next(iter(each.result.set)))
         name = _WAYS.get(each.kind) or f"Without \u201c{title_of(rival)}\u201d"
-        worlds.append(_world(model, each.result, variables) | {"name": name, "kind": each.kind})
+        caption = each.result.sentence + if_unobserved(judgement.candidate)
+        states = _states(model, each.result, variables)
+        worlds.append({"name": name, "kind": each.kind, "caption": caption, "states": states})
     return {"route": route, "blocked": blocked, "note": note, "worlds": worlds}
 
 
@@ -171,7 +173,7 @@ def graph_of(
         name = each.candidate.name
         is_supposed = is_cheap or place < MOST_SUPPOSED or name == named
         supposed = suppositions(world, each, seed) if is_supposed else []
-        views.append(_view(world, each, routes[name], supposed, variables))
+        views.append(_view(world, each, routes[name], supposed, variables, seed))
 
     nodes: dict[int, Data] = {}
     for index, (variable, is_known) in described.items():
@@ -200,7 +202,12 @@ def graph_of(
         "size": layout.size,
         "nodes": [own | boxes[i]._asdict() | {"at": layout.centres[i]} for i, own in nodes.items()],
         "edges": [
-            {"link": link, "curve": layout.curves[link], "opposes": model.opposes(*link)}
+            {
+                "link": link,
+                "curve": layout.curves[link],
+                "opposes": model.opposes(*link)
+                and not (model.contrast and link[1] == model.effect),
+            }
             for link in links
         ],
         "hidden": len(model.names) - len(shown),

@@ -38,7 +38,7 @@ class _Bends:
 
 
 def _downward(
-    sizes: Mapping[int, Point], links: Sequence[Link]
+    sizes: Mapping[int, Point], links: Sequence[Link], layer_gap: int
 ) -> tuple[dict[int, Point], dict[Link, list[Point]]]:
     """Each node's centre, and the points that each link passes between its ends."""
     vertices = {index: Vertex(index) for index in sizes}
@@ -55,7 +55,7 @@ def _downward(
     for part in sorted(parts, key=lambda part: (-len(part.sV), min(own.data for own in part.sV))):
         layout = SugiyamaLayout(part)
         layout.xspace = _GAP
-        layout.yspace = _LAYER_GAP
+        layout.yspace = layer_gap
         layout.init_all()
         layout.draw()
         views = {vertex.data: vertex.view for vertex in part.sV}
@@ -96,7 +96,7 @@ def _with_ends(
 
 def _laid_out(sizes: Mapping[int, Point], links: Sequence[Link], is_sideways: bool) -> Layout:
     turned = {index: (h, w) if is_sideways else (w, h) for index, (w, h) in sizes.items()}
-    centres, bends = _downward(turned, links)
+    centres, bends = _downward(turned, links, _LAYER_GAP * (2 if is_sideways else 1))
     lines = _with_ends(turned, centres, bends)
 
     def placed(x: float, y: float) -> Point:

@@ -126,6 +126,7 @@ def stage_of(
         "first": first,
         "sprites": sprite_data(scene, world.target),
         "legend": legend_of(drawn, scene),
+        "obstacles": [[name, part.label or name] for name, part in scene.obstacles.items()],
         "events": [event for event in _events(world, actual) if first <= event[0] <= end],
         "actual": shown | {"end": end, "fan": [], "gone": None},
         "others": takes,

@@ -10,7 +10,8 @@ const PADDING = 10;
 function addName(parent, cause) {
   if (cause.rank) add(parent, "span", { class: "rank" }, cause.rank);
   add(parent, "span", {}, cause.title);
-  if (cause.value) add(parent, "span", { class: "quiet" }, ` ${cause.value}`);
+  const value = cause.value === "no" ? "(not so)" : cause.value;
+  if (value && value !== "yes") add(parent, "span", { class: "quiet" }, ` ${value}`);
 }
 
 /** Past about one row, the rest wait behind a button. @param {Element[]} labels @param {Cause[]} causes */

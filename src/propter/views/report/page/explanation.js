@@ -36,7 +36,11 @@ export function showExplanation(place, given) {
   byId("scene-name").textContent = `${entry.graph ? "Model" : "Scene"} ${summary.title}`;
   byId("headline").textContent = summary.sentence;
   byId("sampling").textContent = `; ${entry.sampling}`;
-  fill("notes", "p", entry.notes);
+  fill(
+    "notes",
+    "p",
+    entry.notes.map((note) => note.replaceAll("\n  ", "\n\u2022 ")),
+  );
   byId("figure").hidden = !entry.stage && !entry.graph;
   byId("player").hidden = !entry.stage;
   for (const id of ["model", "zoom"]) byId(id).hidden = !entry.graph;

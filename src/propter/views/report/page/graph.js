@@ -65,7 +65,10 @@ function drawNode(svg, node, picked, world) {
   add(group, "title", {}, node.title === node.name ? node.name : `${node.title} (${node.name})`);
   add(group, "rect", { x: -width / 2, y: -height / 2, width, height, rx: 8 });
   for (const [place, text] of [...node.lines, value].entries()) {
-    const look = { y: 20 - height / 2 + LINE * place, class: node.lines[place] ? "" : "value" };
+    const look = {
+      y: 4.5 + LINE * (place - node.lines.length / 2),
+      class: node.lines[place] ? "" : "value",
+    };
     fitLine(add(group, "text", look, text), width - 10);
   }
   const badge = world ? isSet && "set" : node.rank;

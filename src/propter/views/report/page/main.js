@@ -49,6 +49,15 @@ function setTheme(isDark) {
   byId("theme").setAttribute("aria-pressed", String(isDark));
 }
 
+/** A notebook's frame has none. */
+function storage() {
+  try {
+    return sessionStorage;
+  } catch {
+    return null;
+  }
+}
+
 async function copyLink() {
   try {
     await navigator.clipboard.writeText(location.href);
@@ -67,7 +76,11 @@ byId("cards").addEventListener("click", (event) => {
   event.preventDefault();
   go(Object.fromEntries(new URLSearchParams(link.hash.slice(1))));
 });
-byId("theme").addEventListener("click", () => setTheme(!root.classList.contains("dark")));
+byId("theme").addEventListener("click", () => {
+  const isDark = !root.classList.contains("dark");
+  setTheme(isDark);
+  storage()?.setItem("dark", String(isDark));
+});
 byId("copy").addEventListener("click", copyLink);
 byId("copy").hidden = location.protocol === "about:";
 byId("print").addEventListener("click", () => print());
@@ -78,7 +91,8 @@ for (const format of /** @type {const} */ (["svg", "png"])) {
 }
 addEventListener("hashchange", () => show(readAddress()));
 
-setTheme(matchMedia("(prefers-color-scheme: dark)").matches);
+const chosen = storage()?.getItem("dark");
+setTheme(chosen ? chosen === "true" : matchMedia("(prefers-color-scheme: dark)").matches);
 // A report that was written with --candidate opens on it.
 const named = location.href.includes("#") ? undefined : summaries.find((each) => each.named);
 show(named ? { scene: named.title } : readAddress());

@@ -1,6 +1,7 @@
 // The figure for a causal model: its graph, and the switch between worlds.
 import { byId, choices, showLegend } from "report/dom.js";
 import { drawGraph } from "report/graph.js";
+import { add } from "report/stage.js";
 import { centreOn } from "report/zoom.js";
 
 /** What the graph may show: what to look for, the key's class, and its words. */
@@ -36,6 +37,7 @@ export function showModel(graph, entry, place, address, note) {
     const world = which ? worlds[which - 1] : undefined;
     drawGraph(svg, graph, view, picked, world);
     byId("graph-caption").textContent = world?.caption ?? `${graph.caption} ${view?.note ?? ""}`;
+    add(byId("graph-caption"), "span", { class: "quiet" }, ` ${hidden.join(" ").trim()}`);
     showLegend(
       KEYS.filter(([drawn]) => svg.querySelector(drawn)).map(([, kind, text]) => [kind, text]),
     );
@@ -48,7 +50,7 @@ export function showModel(graph, entry, place, address, note) {
   });
   for (const [at, label] of labels.entries()) label.append(names[at]);
   byId("world-picker").hidden = !worlds.length;
-  byId("figure-note").textContent = hidden.join(" ").trim();
+  byId("figure-note").textContent = "";
   showWorld(which);
   centreOn((node ?? graph.nodes[graph.nodes.length - 1]).at);
 }

@@ -13,7 +13,7 @@ function trailOf(keys, first, last) {
 /** Arrows show that it is a way out, and no wall. @param {Element} svg @param {Sprite} exit */
 function markExit(svg, exit) {
   const transform = `translate(${exit.x} ${-exit.y}) rotate(${-exit.angle})`;
-  const arrows = [-0.55, 0, 0.55].map((share) => `M5 ${share * exit.half_height - 9}l-10 9l10 9`);
+  const arrows = [-0.55, 0, 0.55].map((share) => `M-5 ${share * exit.half_height - 9}l10 9l-10 9`);
   add(svg, "path", { class: "way-out", d: arrows.join(""), transform });
 }
 
@@ -43,6 +43,10 @@ export function drawTake(svg, stage, take, last, picked) {
   for (const sprite of stage.sprites.filter((each) => !each.name || each.name !== take.gone)) {
     const layer = sprite.kind === "body" ? bodies : parts;
     const move = drawSprite(layer, sprite);
+    const name = stage.obstacles.find(([own]) => own === sprite.name)?.[1];
+    const below =
+      sprite.y - Math.max(sprite.half_height, ...sprite.corners.map(([x, y]) => Math.hypot(x, y)));
+    if (name) add(lines, "text", { class: "part-name", x: sprite.x, y: 20 - below }, name);
     layer.lastElementChild?.classList.toggle("picked", sprite.name === picked);
     layer.lastElementChild?.classList.toggle("inked", sprite.fill === "#222222");
     if (sprite.kind === "exit") markExit(parts, sprite);
@@ -50,8 +54,7 @@ export function drawTake(svg, stage, take, last, picked) {
     if (keys) movers.push((frame) => move(...poseAt(keys, frame)));
     else move(sprite.x, sprite.y, sprite.angle);
     if (!keys || sprite.kind !== "body") continue;
-    const isPlain = ["#222222", "#ffffff"].includes(sprite.fill);
-    const colour = { stroke: isPlain ? "currentColor" : sprite.fill };
+    const colour = { stroke: sprite.fill };
     add(lines, "path", { class: "ahead", d: trailOf(keys, stage.first, last), ...colour });
     const trail = add(lines, "path", { class: "trail", "data-trail": sprite.name, ...colour });
     movers.push((frame) => trail.setAttribute("d", trailOf(keys, stage.first, frame)));

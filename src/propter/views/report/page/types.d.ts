@@ -85,6 +85,8 @@ interface Stage {
   sprites: Sprite[];
   /** Kind, colour and words. */
   legend: [string, string, string][];
+  /** Names, and what each is called. */
+  obstacles: [string, string][];
   events: [number, string][];
   actual: Take;
   others: (Take & { candidate: string; change: string })[];
