@@ -66,7 +66,7 @@ def _other_value(judgement: Judgement) -> State | None:
     if math.isfinite(high - low):
         return (low + high) / 2
     edge = findings["tipping_point"].value
-    step = abs(edge - float(candidate.value or 0)) or abs(edge) / 10 or 1
+    step = abs(edge - float(candidate.value or 0)) / 4 or abs(edge) / 10 or 1
     beyond = edge + math.copysign(step, low + high)
     rounded = float(f"{beyond:.3g}")
     return rounded if low < rounded < high else beyond

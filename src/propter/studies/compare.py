@@ -86,7 +86,7 @@ class Comparison(Result):
             return f"There is one model, {name}, {how}."
         gap = rival[0] - least
         doubt = ", which is too little to tell them apart" if not gap >= 2 else ""
-        return f"Best by BIC: {name}, {how}. It leads {rival[1]} by {gap:.1f}{doubt}."
+        return f"Best by BIC: {name}, {how}. It leads {rival[1]}, {rival[2]}, by {gap:.1f}{doubt}."
 
     def rows(self) -> list[Row]:
         held = {name: model.held_out for name, model in self.models.items() if model.held_out}

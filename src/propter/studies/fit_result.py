@@ -122,7 +122,11 @@ class Fit(Result):
 
     def _amount(self) -> str:
         data = self.responses
-        people = f" from {data.people} people" if data.people else ""
+        people = (
+            f" from {data.people:,} {'person' if data.people == 1 else 'people'}"
+            if data.people
+            else ""
+        )
         return f"{data.weight.sum():,.0f} responses{people} on {len(data.units)} items"
 
     def rows(self) -> list[Row]:

@@ -44,7 +44,10 @@ def read_corrections(source: TableSource, files: Sequence[str]) -> pl.DataFrame:
     for row, (file, line, position, verb, form) in enumerate(zip(*columns, strict=True)):
         try:
             if not (file and line[:1].isdecimal() and position[:1].isdecimal()):
-                raise InputError("its file, line or position has been changed. Put that back.")
+                raise InputError(
+                    "it lacks its file, line or position. Put that back or, for a "
+                    "use that the parser missed, remove the row: none can be added."
+                )
             if file not in paths:
                 paths[file] = _same_file(file, files)
             key = (paths[file], to_count(line), to_count(position))

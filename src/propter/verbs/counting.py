@@ -263,6 +263,7 @@ def count(
         note,
         *(generic_note(text.language) for text in (source, *targets)),
         _skipped_note(skipped),
+        None if edits is None else "A deleted row corrects nothing: write 'left out' as its form.",
         "Only lines that may hold a listed verb were parsed." if is_filtered else None,
     )
     return replace(counts, concordance=lines, notes=tuple(filter(None, notes)))

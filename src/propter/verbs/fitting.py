@@ -25,6 +25,8 @@ from propter.verbs.names import VerbList
 
 ESTIMATORS = ("default", "paper")
 
+_SURE_ENOUGH = 0.6
+
 
 @dataclass(frozen=True)
 class VerbFit(ResultList[Verb]):
@@ -56,7 +58,13 @@ class VerbFit(ResultList[Verb]):
         }
 
     def __str__(self) -> str:
-        parts = [format_rows(self.rows())]
+        rows = self.rows()
+        unsure = [row for row in rows if (row["class_probability"] or 1) < _SURE_ENOUGH]
+        for row in unsure:
+            row["class"] += "?"
+        parts = [format_rows(rows)]
+        if unsure:
+            parts.append("A question mark says that the counts are too few to tell the class.")
         if self.supported:
             gains = ", ".join(
                 f"{size}: {gain:+.3f} ±{error:.3f}" for size, gain, error in self.support[1:]

@@ -107,7 +107,8 @@ def against_people(fit: Fit) -> Picture:
     held = f"; held out r = {fit.held_out.r:.2f}" if fit.held_out else ""
     axes.set(xlim=limits, ylim=limits, aspect="equal", xlabel=f"Model: {_short([fit.model])[0]}")
     axes.set_ylabel("People, with 95% intervals")
-    axes.set_title(f"r = {fit.r:.2f}, RMSE = {fit.rmse:.2f} in sample{held}", size=9)
+    basis = ", held fixed" if fit.is_fixed else f" in sample{held}"
+    axes.set_title(f"r = {fit.r:.2f}, RMSE = {fit.rmse:.2f}{basis}", size=9)
     if len(groups) > 1:
         axes.legend(loc="lower right", handletextpad=0.2)
     return figure

@@ -144,7 +144,7 @@ def _item(answer: Answer, judgement: Judgement) -> str:
     if judgement.role != "none" and not answer.is_certain and judgement.value("whether") > 0:
         return f"{text} ({percent(judgement.value('whether'))} likely to have been needed)"
     if candidate.is_quantity and judgement.role == "part" and judgement.value("whether") > 0.005:
-        return f"{text} (needed against {percent(judgement.value('whether'))} of its other values)"
+        return f"{text} ({percent(judgement.value('whether'))} likely to have been needed)"
     if judgement.value("late") and judgement.role != "needed":
         return f"{text} (when the outcome was already certain)"
     return f"{text} (as good an answer)" if candidate.name in answer.tied else text
@@ -288,10 +288,16 @@ def why_not(answer: Answer, name: str) -> str:
         )
     if answer.main is None or not named.matters:
         return f"{subject} is not the answer: it played no part in the outcome."
-    return as_sentence(f"{subject} {_standing(named, answer.main)}")
+    return as_sentence(f"{subject} {_standing(named, answer.main, name in answer.tied)}")
 
 
-def _standing(named: Judgement, main: Judgement) -> str:
+def _usualness(judgement: Judgement) -> float:
+    if "extremity" in judgement.findings:
+        return judgement.value("extremity")
+    return judgement.candidate.normality or _UNSTATED_PRIOR
+
+
+def _standing(named: Judgement, main: Judgement, is_tied: bool) -> str:
     """Of one that matters, beside the answer."""
     best = mention(main.candidate).noun
     if named.role == "shaped" and main.role != "shaped":
@@ -300,9 +306,9 @@ def _standing(named: Judgement, main: Judgement) -> str:
     lead = "is not the answer:" if is_thing else "is part of a cause, but"
     ours = named.value("pertinence")
     theirs = main.value("pertinence")
-    if ours < theirs * (1 - 1e-9):
-        usual = named.candidate.normality or _UNSTATED_PRIOR
-        is_rarer = (main.candidate.normality or usual) < usual
+    if ours < theirs * (1 - 1e-9) and not is_tied:
+        is_stated = main.candidate.normality or "extremity" in main.findings
+        is_rarer = is_stated and _usualness(main) < _usualness(named)
         because = ", which was less to be expected" if is_rarer else ""
         if named.value("late") and not main.value("late"):
             because = ", which came in time"

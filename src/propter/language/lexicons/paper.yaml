@@ -20,13 +20,13 @@ words:
     says: "{cause} enabled {target} to {do}"
     says_if_not: "{cause} indirectly prevented {target} from {doing}"
     name_if_not: indirectly prevented
-    also: [enable, indirectly prevented]
+    also: [enable, indirectly prevented, helped prevent]
   affected:
     means: how
     gloss: It shaped how things went.
     says: "{cause} affected {outcome}"
     says_if_not: "{cause} affected how {target} failed to {do}"
-    also: [affect]
+    also: [affect, changed how things went]
   no_difference:
     means: not decisive and not (rho and how)
     gloss: It was neither needed nor enough, and shaped little.

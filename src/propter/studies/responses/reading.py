@@ -66,7 +66,9 @@ def read_responses(
 
 def _left(table: Table, context: Context) -> Table:
     if not len(table):
-        raise InputError(f"{table.source}: no response is left to fit. {context.account.dropped()}")
+        dropped = context.account.dropped()
+        fix = " Pass `attention_check=none` to keep them." if "attention" in dropped else ""
+        raise InputError(f"{table.source}: no response is left to fit. {dropped}{fix}")
     return table
 
 
