@@ -1,13 +1,26 @@
 """Designing, drawing and reporting, at the usual size and at ten times that."""
 
 import json
+import shutil
 import tempfile
+import time
 from pathlib import Path
 
 from common import data, heading, show
+from playwright.sync_api import sync_playwright
 from random_trials import mixed_trials, random_trials
 
 STRUCTURES = ("launch", "clearing", "deflection", "preemption", "overdetermination")
+
+
+def seconds_to_open(report):
+    """In Chromium, until the first thumbnail is drawn."""
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        start = time.perf_counter()
+        page.goto(report.as_uri())
+        page.wait_for_selector("#cards li:first-child svg rect", state="attached")
+        return time.perf_counter() - start
 
 
 def main():
@@ -34,7 +47,8 @@ def main():
         study = data("language-2020/experiment_trials.json")
         written("the report, 32 published scenes", "explain", study, "html")
         print(f"The page: {Path(folder, 'output.html').stat().st_size / 1e6:.2f} MB")
-        written("the report, 320 scenes", "explain", saved(mixed_trials(320, 14)), "html")
+        written("the report, 1,000 scenes", "explain", saved(mixed_trials(1000, 14)), "html")
+        print(f"It opens in {seconds_to_open(Path(folder, 'output.html')):.2f} s")
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ def test_the_default_speaker(folder):
     assert own["Speakers: held out r"] == pytest.approx(0.939, abs=0.002)
 
 
+@pytest.mark.slow
 def test_the_nested_choice(folder):
     nested = choose_speaker.compared(folder).rows()[-1]
-    assert nested["held_out_r"] == pytest.approx(0.917, abs=0.003)
+    assert nested["held_out_r"] == pytest.approx(0.916, abs=0.003)

@@ -177,3 +177,9 @@ def test_a_cyrillic_windows_table_is_read_and_its_code_page_named(write):
     with pytest.warns(UnicodeWarning, match="1251"):
         found = propter.verbs.fit(write("counts.csv", rows.encode("cp1251")))
     assert {own.verb for own in found} == {"открыть", "разбить"}
+
+
+@pytest.mark.parametrize("ending", ["2,0,1,", "2,,1,"])
+def test_a_last_verb_called_total_is_a_verb(write, ending):
+    rows = f"verb,causative,anticausative,passive,\nmelt,5,42,2,\nfill,54,17,6,\ntotal,{ending}\n"
+    assert "total" in [own.verb for own in propter.verbs.fit(write("counts.csv", rows))]

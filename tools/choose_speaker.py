@@ -16,6 +16,7 @@ from propter.studies.replications import language
 
 # The level that Gerstenberg et al. (2021) fitted to counterfactual ratings of other scenes.
 NOISE = 1.0
+SPELLINGS = propter.load_speaker("paper").lexicon.words
 ACTIVE = "how and (moving or sigma)"
 SLOTS = {
     "a_cause": {
@@ -48,7 +49,10 @@ def variant(options):
     lexicon = {
         "parameters": {name: {} for name in free},
         "let": shared,
-        "words": {word: {"means": formula} for word, formula in meanings.items()},
+        "words": {
+            word: {"means": formula, "also": SPELLINGS[word].also}
+            for word, formula in meanings.items()
+        },
     }
     return propter.Speaker(name="/".join(options), rule="exponential", lexicon=lexicon)
 
@@ -63,7 +67,6 @@ def compared(data):
         nested=True,
         noise=NOISE,
         splits=language.SPLITS.locate(data),
-        attention_check="30=no_difference",
         samples=20_000,
     )
 

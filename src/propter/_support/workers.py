@@ -1,5 +1,6 @@
 """Spreading work. Jobs never depend on who runs them, so neither do results."""
 
+import logging
 import os
 import signal
 import threading
@@ -99,8 +100,13 @@ def _cluster(address: str) -> Iterator[Pool]:
             "Parses and alignments that were finished are kept."
         ) from None
     finally:
+        # Closing a client that is trying to reconnect logs a traceback, which says nothing more.
+        quiet = logging.getLogger("distributed.client")
+        was_disabled = quiet.disabled
+        quiet.disabled = True
         with suppress(OSError):
             client.close(timeout=_SECONDS_TO_CLOSE)
+        quiet.disabled = was_disabled
 
 
 @contextmanager

@@ -180,6 +180,8 @@ def _separator(text: str) -> str:
 
 
 def _from_text(path: Path, text: str) -> Iterator[Numbered]:
+    if len(text) > MOST_CELLS and text.count(_separator(text)) + text.count("\n") > MOST_CELLS:
+        raise _too_large(path)
     csv.field_size_limit(max(csv.field_size_limit(), 2**24))  # jsPsych stores whole pages in cells
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
     reader = csv.reader(lines, delimiter=_separator(text), skipinitialspace=True)
@@ -239,17 +241,17 @@ def _columns(source: str, numbered: Iterator[Numbered]) -> tuple[list[Column], A
 
 
 def _ends_in_a_total(columns: list[Column], body: np.ndarray) -> bool:
-    """The label is not enough, since "total" is also a verb: a cell must be blank, or a sum."""
+    """The label is not enough, since "total" is also a verb: its numbers must be sums, or it
+    has none.
+    """
     if column_key(columns[0][body[-1]]) not in ("total", "totals", "grand_total", "all"):
         return False
     sums = []
     for column in columns[1:]:
         *above, last = column.take(body).cells()
-        if not last:
-            return True
         with suppress(InputError):
             sums.append(np.isclose(sum(to_number(cell or "0") for cell in above), to_number(last)))
-    return bool(2 * sum(sums) > len(sums))
+    return bool(2 * sum(sums) > len(sums) or not sums)
 
 
 def _table(source: str, numbered: Iterable[Numbered], known: Collection[str]) -> Table:
