@@ -223,3 +223,4 @@ def test_a_barrier_that_held_did_not_make_no_difference():
     }
     said = sentences({"effect": "not flood", "variables": variables})
     assert "no difference" not in said["held"] + said["closed"]
+    assert next(iter(said)) in ("held", "closed")  # and not the pumps, which no water reached

@@ -96,7 +96,8 @@ def terms(worlds: Possibilities, stability: float) -> tuple[Array, Array]:
     is_between = np.array([index not in worlds.priors for index in worlds.candidates])
     restates = (graded.given_cause[0, 1] == 0) & (graded.given_no_cause[0, 0] == 0) & is_between
     restates |= np.isin(worlds.candidates, _steps_of_actions(worlds)) & is_between
-    is_late = [index in worlds.late for index in worlds.candidates]
+    late = worlds.late | _idle_defences(worlds)
+    is_late = [index in late for index in worlds.candidates]
     is_relay = [len(model.parents[index]) == 1 for index in worlds.candidates]
     factor = chances * np.where(is_late, LATE, 1.0) * np.where(restates, RESTATING, 1.0)
     factor = np.tile(
@@ -114,6 +115,28 @@ def _responses(worlds: Possibilities, tables: Tables) -> list[int]:
     flat = [index for index, lift in zip(worlds.between, lifts, strict=True) if lift < 1e-12]
     stopping = worlds.model.equations.stopping_states(flat)
     return [index for index in flat if stopping[index]]
+
+
+def _idle_defences(worlds: Possibilities) -> set[int]:
+    """Each preventer that nothing tested, since another had already stopped the threat."""
+    model = worlds.model
+    if not model.is_certain:
+        return set()
+    nodes = model.nodes
+
+    def preventers(index: int) -> list[int]:
+        if not (nodes[index].is_boolean and nodes[index].is_absence):
+            return []
+        events = (i for i in nodes[index].parents if nodes[i].is_boolean and nodes[i].actual)
+        return [i for i in events if model.opposes(i, index)]
+
+    idle = set()
+    for index in (*model.upstream, model.effect):
+        threats = (i for i in nodes[index].parents if not model.opposes(i, index))
+        if (own := preventers(index)) and any(map(preventers, threats)):
+            idle.update(own)
+    idle.intersection_update(worlds.candidates)
+    return {i for i in idle if len(model.equations.children[i]) == 1 and not worlds.stopping.get(i)}
 
 
 def _steps_of_actions(worlds: Possibilities) -> list[int]:
