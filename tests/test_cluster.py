@@ -17,6 +17,8 @@ from random_trials import mixed_trials
 
 import propter
 from propter._support.workers import run_jobs
+from propter.core import measuring
+from propter.core.resuming import Tally
 
 
 @pytest.fixture
@@ -139,3 +141,25 @@ for wrap in (lambda own: own, context.wrap_socket):
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout)[0]["whether"] == propter.aspects("launch")[0].whether
     assert not list(tmp_path.glob(".propter-job*"))
+
+
+def test_finished_samples_survive_a_lost_scheduler(cluster, monkeypatch, tmp_path):
+    monkeypatch.setenv("PROPTER_CACHE", str(tmp_path))
+    options = {"samples": 6 * measuring.BLOCK, "workers": cluster.scheduler_address}
+    added = []
+    add = Tally.add
+
+    def add_until_lost(tally, more):
+        added.append(more)
+        if len(added) == 5:
+            raise propter.InputError("lost")
+        add(tally, more)
+
+    monkeypatch.setattr(Tally, "add", add_until_lost)
+    with pytest.raises(propter.InputError, match="lost"):
+        propter.aspects("chain", **options)
+    resumed = propter.aspects("chain", **options).rows()
+    with_resuming = len(added)
+    assert resumed == propter.aspects("chain", **options).rows()
+    assert with_resuming == (len(added) - with_resuming) + 1  # only the lost block was done twice
+    assert not list(tmp_path.rglob("*.json"))

@@ -97,7 +97,7 @@ def _cluster(address: str) -> Iterator[Pool]:
             raise
         raise InputError(
             f"--cluster: the scheduler at {address} was lost. Start it, and run this again. "
-            "Parses and alignments that were finished are kept."
+            "Counts of verbs and of aspects resume where they stopped."
         ) from None
     finally:
         # Closing a client that is trying to reconnect logs a traceback, which says nothing more.

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ from propter.core.aspects import (
     Sampler,
 )
 from propter.core.findings import Finding
+from propter.core.resuming import Sums, Tally, kept_tally
 from propter.core.world import World
 
 MOST_NOISE = 15
@@ -142,10 +144,6 @@ class _Block(NamedTuple):
     samples: range
 
 
-# By world, noise level, candidate and aspect: the samples' sum, and that of their squares.
-Sums = dict[tuple[int, float, str, str], Array]
-
-
 def measure(
     worlds: Sequence[World],
     settings: Settings,
@@ -159,10 +157,15 @@ def measure(
     planned = run_jobs(_plan, jobs, planners, "Finding alternative causes", len(worlds))
     plans = [plan._replace(world=world) for plan, world in zip(planned, worlds, strict=True)]
     total = sum(1 for _ in _blocks(plans))
-    sums: Sums = {}
-    for own in run_jobs(_count, _blocks(plans), workers, "Simulating counterfactuals", total):
-        sums |= {key: sums.get(key, 0) + more for key, more in own.items()}
-    return [list(_summarise(number, plan, sums)) for number, plan in enumerate(plans)]
+    question = [world.identity() for world in worlds] if isinstance(workers, str) else [""]
+    may_resume = all(question)
+    question.append(repr((settings, candidates)))
+    with kept_tally(question) if may_resume else nullcontext(Tally()) as tally:
+        blocks = islice(_blocks(plans), tally.blocks, None)
+        left = total - tally.blocks
+        for own in run_jobs(_count, blocks, workers, "Simulating counterfactuals", left):
+            tally.add(own)
+    return [list(_summarise(number, plan, tally.sums)) for number, plan in enumerate(plans)]
 
 
 def _plan(job: tuple[World, Settings, Sequence[str] | None]) -> _Plan:

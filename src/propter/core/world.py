@@ -126,6 +126,10 @@ class World(ABC):
         """What tells it from the other worlds in a file."""
         return self.name
 
+    def identity(self) -> str:
+        """Text that decides every sample, by which a later run knows this world; or nothing."""
+        return ""
+
     @property
     def family(self) -> Hashable:
         """Worlds of one family share their samples, so they are measured together."""

@@ -87,6 +87,10 @@ class SceneWorld(World):
     def title(self) -> str:
         return f"{self.name}/{self.target}" if len(self.scene.targets) > 1 else self.name
 
+    def identity(self) -> str:
+        changes = (sorted(self.removed), self.perturbed)
+        return f"{self.scene.model_dump_json()} {self.target} {changes}"
+
     @property
     def family(self) -> Hashable:
         return self.runs
