@@ -55,3 +55,9 @@ def test_only_what_really_blocks_a_route_is_blamed():
     place = [own["name"] for own in entry["causes"]].index("c")
     assert "blocked" in entry["graph"]["views"][place]["note"]
     assert "works against" not in entry["graph"]["views"][place]["note"]
+
+
+def test_an_outcome_worded_by_its_negation_is_not_denied():
+    variables = {"a": {"value": 0}, "down": {"equation": "a", "negation": "the site stayed up"}}
+    (entry,) = entries(propter.explain({"effect": "down=0", "variables": variables}))
+    assert [(own["title"], own["value"]) for own in entry["graph"]["nodes"]][-1] == ("down", "= 0")

@@ -129,3 +129,8 @@ def test_schema_accepts_the_gallery_and_rejects_a_misspelt_key():
     assert len(scenes) >= 10
     assert validator.is_valid(scenes)
     assert not validator.is_valid(scenes[0] | {"bals": {}})
+
+
+def test_an_empty_key_is_an_error_and_no_group_of_parts():
+    with pytest.raises(propter.InputError):
+        propter.load_scenes({"arena": "table", "target": "a", "": {"a": {"position": [520, 138]}}})

@@ -79,16 +79,29 @@ def texts(folder):
     return [path.read_text() for path in sorted((PACKAGE / folder).glob("*.yaml"))]
 
 
-def read_phrase(path):
+def read_label(path):
     text = path.read_text(errors="replace")
     for value in (0, 1):
         variables = {"a": {"value": value, "label": text}, "e": {"equation": "a", "label": text}}
-        propter.explain({"effect": f"e={value}", "variables": variables}, workers=1)
-    try:
-        read_links(Segment("links", 1, text), (5, 5))
-    finally:
-        formulas.parse(text)
-        Wish.of(text, "A", ["how", "whether"])
+        str(propter.explain({"effect": f"e={value}", "variables": variables}, workers=1))
+
+
+def phrase_cases():
+    def of_text(read):
+        return lambda path: read(path.read_text(errors="replace"))
+
+    formula = "how > 0.9 and not (whether or `D.how` * 2 >= min(1, how)) if how in (1, 2) else -1"
+    return [
+        (".txt", formula, of_text(formulas.parse)),
+        (".txt", f"{formula}, how<1", of_text(lambda text: Wish.of(text, "A", ["how", "whether"]))),
+        (
+            ".txt",
+            "0-0 1-2 3-4",
+            of_text(lambda text: read_links(Segment("links", 1, text.encode()), (5, 5))),
+        ),
+        (".txt", "Suzy's brother has not thrown a rock, and left", read_label),
+        (".txt", "the 2 backup pumps were shut down by member 40", read_label),
+    ]
 
 
 def scene_cases():
@@ -153,14 +166,7 @@ READERS = {
     "corpora": lambda: [
         (".conllu", TREE * 2, lambda path: propter.verbs.count(path, concordance=True))
     ],
-    "phrases": lambda: [
-        (".txt", text, read_phrase)
-        for text in (
-            "how > 0.9 and not (whether or `D.how` * 2 >= min(1, how)) if how in (1, 2) else -1",
-            "0-0 1-2 3-4",
-            "Suzy's brother has not thrown a rock, and left",
-        )
-    ],
+    "phrases": phrase_cases,
 }
 
 

@@ -64,8 +64,9 @@ def _filled(given: Any, usual: Keys) -> Any:
 
 def with_materials(keys: Keys) -> Keys:
     names = {field_name(str(key)): key for key, value in keys.items() if value is not None}
-    arena = str(keys.get(names.get("arena", ""))).strip().lower()
-    gravity = keys.get(names.get("gravity", ""))
+    stated = {name: keys[key] for name, key in names.items()}
+    arena = str(stated.get("arena")).strip().lower()
+    gravity = stated.get("gravity")
     if arena not in _SETTINGS:
         if not (isinstance(gravity, list | tuple) and any(gravity)):
             return keys
@@ -77,7 +78,7 @@ def with_materials(keys: Keys) -> Keys:
     noise = names.get("noise", "noise")
     filled[noise] = _filled(filled[noise], _NOISES[arena])
     for group, usual in _PARTS[arena].items():
-        parts = keys.get(names.get(group, ""))
+        parts = stated.get(group)
         if isinstance(parts, dict):
             filled[names[group]] = {name: _filled(part, usual) for name, part in parts.items()}
     return filled

@@ -67,6 +67,7 @@ def _described(world: VariableWorld, index: int) -> tuple[Candidate, bool]:
         effect = effect_of(world.describe_outcome())
         own = world.describe_in_words(name)
         is_worded = own.is_boolean and effect.has_verb and not is_clause(own.label or "")
+        is_worded &= effect.happened == bool(own.value)  # or its words are those for the opposite
         if foil := world.describe_outcome().foil:  # the effect holds wherever this does not
             instead = f"instead, {effect_of(foil).item}"
             return replace(own, label=instead, value=0, is_boolean=True), True
@@ -106,9 +107,7 @@ def _state_in(result: WhatIf, variable: Candidate) -> tuple[State | None, float 
 
 
 def _states(model: VariableGraph, result: WhatIf, variables: Mapping[int, Candidate]) -> list[Any]:
-    """By node, its text and whether it is absent, has changed and was set. The rest are as they
-    were.
-    """
+    """For each node that differs: its text, and whether it is absent, changed and set."""
     reached = set(map(model.index.__getitem__, result.set))
     for index, parents in enumerate(model.parents):
         if not reached.isdisjoint(parents):
@@ -164,6 +163,7 @@ def graph_of(
     routes = {each.candidate.name: route_of(model, each, toward) for each in judgements}
     first = sorted(routes, key=lambda name: name != named)
     shown = _shown(world, [routes[name] for name in first], toward)
+    shown = sorted({*shown, model.index[named]}) if named else shown
     described = {index: _described(world, index) for index in shown}
     variables = {index: own for index, (own, _) in described.items()}
 
