@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import math
 import operator
 
@@ -7,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from propter import InputError
+from propter._support import formulas
 from propter._support.formulas import COMPARISONS, Constant, evaluate, parse
 
 PYTHON = {
@@ -68,3 +70,11 @@ def test_a_long_flat_formula_needs_no_recursion():
 def test_any_token_soup_parses_or_is_refused(tokens):
     with contextlib.suppress(InputError):
         assert parse(" ".join(tokens)) == parse("  ".join(tokens))
+
+
+def test_evaluating_leaves_no_garbage():
+    formula = formulas.parse("a and b or not a")
+    operations = {"and": min, "or": max, "not": lambda own: 1 - own}
+    gc.collect()
+    assert formulas.evaluate(formula, lambda _: 1, operations) == 1
+    assert gc.collect() == 0

@@ -233,13 +233,19 @@ def evaluate(
     operations: Mapping[str, Callable[..., Value]],
 ) -> Value:
     """Fold a formula. What the operators mean is the caller's: soft logic, integers or clauses."""
-    done: dict[int, Value] = {}
+    return _folded(formula, leaf, operations, {})
 
-    def value(part: Formula) -> Value:
-        if not isinstance(part, Operation):
-            return leaf(part)
-        if id(part) not in done:
-            done[id(part)] = operations[part.name](*map(value, part.operands))
-        return done[id(part)]
 
-    return value(formula)
+def _folded(
+    part: Formula,
+    leaf: Callable[[Constant | Variable], Value],
+    operations: Mapping[str, Callable[..., Value]],
+    done: dict[int, Value],
+) -> Value:
+    # As a closure, this would refer to itself, and keep every array until the next collection.
+    if not isinstance(part, Operation):
+        return leaf(part)
+    if id(part) not in done:
+        operands = [_folded(own, leaf, operations, done) for own in part.operands]
+        done[id(part)] = operations[part.name](*operands)
+    return done[id(part)]
