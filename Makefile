@@ -36,4 +36,5 @@ node_modules: package.json
 
 .venv/ready: .venv/base
 	$(PIP) --editable '.[dev]'
+	$(BIN)/python -m compileall -qq -j 0 src .venv/lib
 	touch $@
