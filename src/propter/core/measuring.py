@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
 from typing import NamedTuple
@@ -157,15 +157,23 @@ def measure(
     planned = run_jobs(_plan, jobs, planners, "Finding alternative causes", len(worlds))
     plans = [plan._replace(world=world) for plan, world in zip(planned, worlds, strict=True)]
     total = sum(1 for _ in _blocks(plans))
-    question = [world.identity() for world in worlds] if isinstance(workers, str) else [""]
-    may_resume = all(question)
-    question.append(repr((settings, candidates)))
-    with kept_tally(question) if may_resume else nullcontext(Tally()) as tally:
+    with _tally(worlds, settings, workers, candidates) as tally:
         blocks = islice(_blocks(plans), tally.blocks, None)
         left = total - tally.blocks
         for own in run_jobs(_count, blocks, workers, "Simulating counterfactuals", left):
             tally.add(own)
     return [list(_summarise(number, plan, tally.sums)) for number, plan in enumerate(plans)]
+
+
+def _tally(
+    worlds: Sequence[World], settings: Settings, workers: Workers, candidates: Sequence[str] | None
+) -> AbstractContextManager[Tally]:
+    """It is kept for a rerun only on a cluster, and only if a rerun can know every world."""
+    if isinstance(workers, str):
+        identities = [world.identity() for world in worlds]
+        if all(identities):
+            return kept_tally([*identities, repr((settings, candidates))])
+    return nullcontext(Tally())
 
 
 def _plan(job: tuple[World, Settings, Sequence[str] | None]) -> _Plan:

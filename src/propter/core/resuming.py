@@ -5,7 +5,6 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from importlib.metadata import version
 
 import numpy as np
 
@@ -32,6 +31,8 @@ class Tally:
 @contextmanager
 def kept_tally(question: Iterable[str]) -> Iterator[Tally]:
     """`question` must hold everything that decides the samples."""
+    from importlib.metadata import version  # which is slow to import, and seldom needed
+
     digest = hashlib.sha256(json.dumps([version("propter"), *question]).encode()).hexdigest()
     path = cache_folder() / "unfinished" / f"{digest[:32]}.json"
     tally = Tally()

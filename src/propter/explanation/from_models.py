@@ -23,7 +23,7 @@ def model_answer(
     for index in world.ranked:
         name = model.names[index]
         findings[index] = aspects[name] | {each.kind: each for each in world.findings(name)}
-    roles = {index: _role(own) for index, own in findings.items()}
+    roles = {index: role_of(own) for index, own in findings.items()}
     causes = [index for index, role in roles.items() if role in ("needed", "part")]
     choices = vocabulary.choices_for([findings[index] for index in causes])
     spoken = dict(zip(causes, choices, strict=True))
@@ -60,7 +60,7 @@ def model_answer(
     )
 
 
-def _role(findings: Findings) -> Role:
+def role_of(findings: Findings) -> Role:
     verdict = findings["cause"].verdict
     if verdict is None:
         return "undecided"

@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from propter._support.arrays import Array
-from propter.core.answers import Answer, Judgement, Role, WordGrounds
+from propter.core.answers import Answer, Judgement, WordGrounds
 from propter.core.findings import Finding
 from propter.core.measuring import DECISIVE
+from propter.explanation.from_models import role_of
 from propter.explanation.word_choice import Vocabulary
 
 # These aspects say what kind of case it is, and are no features of the candidate.
@@ -69,7 +70,7 @@ class WordInquiry:
         if self.is_of_a_model:
             findings = {**judgement.findings}
             findings |= {kind: Finding(kind, value) for kind, value in aspects.items()}
-            role: Role = "needed" if findings["whether"].value >= DECISIVE - 1e-12 else "part"
+            role = role_of(findings)
             chances = self.vocabulary.among_the_true(
                 chances, role, findings, judgement.candidate.is_event
             )

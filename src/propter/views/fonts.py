@@ -47,9 +47,9 @@ def fonts_for(text: str) -> list[str]:
         if not missing:
             return found
     raise InputError(
-        f"No installed font can draw {quoted(''.join(sorted(missing)))}. Install one "
-        f"that can, such "
-        "as a Noto font, or write an .svg, which leaves its text to the viewer."
+        f"No installed font can draw {quoted(''.join(sorted(missing)))}. "
+        "Install one that can, such as a Noto font, "
+        "or write an .svg, which leaves its text to the viewer."
     )
 
 
