@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import propter
+from propter.verbs.names import read_verbs
 
 CASES = Path(__file__).parent / "cases"
 
@@ -183,3 +184,8 @@ def test_a_cyrillic_windows_table_is_read_and_its_code_page_named(write):
 def test_a_last_verb_called_total_is_a_verb(write, ending):
     rows = f"verb,causative,anticausative,passive,\nmelt,5,42,2,\nfill,54,17,6,\ntotal,{ending}\n"
     assert "total" in [own.verb for own in propter.verbs.fit(write("counts.csv", rows))]
+
+
+@pytest.mark.parametrize("text", ["verb\nmelt\ntotal\n", "verb,note\nmelt,\nsink,rare\ntotal,\n"])
+def test_a_list_of_verbs_may_end_in_total(write, text):
+    assert read_verbs(write("verbs.csv", text))[-1] == "total"

@@ -241,17 +241,20 @@ def _columns(source: str, numbered: Iterator[Numbered]) -> tuple[list[Column], A
 
 
 def _ends_in_a_total(columns: list[Column], body: np.ndarray) -> bool:
-    """The label is not enough, since "total" is also a verb: its numbers must be sums, or it
-    has none.
+    """The label is not enough, since "total" is also a verb.
+
+    Its numbers must be sums. With none, it must leave blank what every other row fills.
     """
     if column_key(columns[0][body[-1]]) not in ("total", "totals", "grand_total", "all"):
         return False
     sums = []
+    has_a_gap = False
     for column in columns[1:]:
         *above, last = column.take(body).cells()
+        has_a_gap |= not last and all(above)
         with suppress(InputError):
             sums.append(np.isclose(sum(to_number(cell or "0") for cell in above), to_number(last)))
-    return bool(2 * sum(sums) > len(sums) or not sums)
+    return bool(2 * sum(sums) > len(sums)) if sums else has_a_gap
 
 
 def _table(source: str, numbered: Iterable[Numbered], known: Collection[str]) -> Table:
