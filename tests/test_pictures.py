@@ -142,3 +142,9 @@ def test_another_script_is_drawn_or_refused_and_never_boxed(extension, tmp_path)
 def test_a_control_character_does_not_break_an_svg(tmp_path):
     propter.render("launch", tmp_path / "a.svg", name={"A": "a\x07b"})
     assert "a\ufffdb" in "".join(ElementTree.parse(tmp_path / "a.svg").getroot().itertext())
+
+
+def test_a_plot_does_not_say_that_what_was_false_happened():
+    variables = {"strike": {"value": 0, "label": "the crew left"}, "held": "not strike"}
+    (axes,) = propter.explain({"effect": "held", "variables": variables}).plot().axes
+    assert axes.get_title().split() == ["the", "crew", "did", "not", "leave"]

@@ -15,7 +15,7 @@ from propter._support.errors import InputError
 from propter.causation.rank import Ranking
 from propter.explanation.predict import Predictions
 from propter.explanation.results import Explanations
-from propter.language.english.narration import title_of
+from propter.language.english.mentions import mention
 from propter.language.english.numbers import number_text
 from propter.studies.benchmarking.result import Benchmark
 from propter.studies.compare import Comparison
@@ -163,7 +163,8 @@ def words_by_candidate(explanations: Explanations) -> Picture:
     for each in explanations:
         for cause in each.causes:
             scene = f", {each.title}" if len(explanations) > 1 else ""
-            title = title_of(cause.judgement.candidate) + scene
+            candidate = cause.judgement.candidate
+            title = (mention(candidate).item if candidate.label else candidate.name) + scene
             shares[f"{cause.candidate}{scene}" if title in shares else title] = cause.said
     if not shares:
         raise InputError("There is no candidate to plot.")
