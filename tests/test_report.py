@@ -174,6 +174,10 @@ def test_nodes_show_whole_labels_and_a_zero_is_a_value(page, report):
         assert is_within(page.box(f'[data-name="{name}"] > text:first-of-type'), box)
 
 
+def test_an_omission_is_not_headed_as_if_it_happened(page, report):
+    assert page.open(report("gardener")).text("#sentence").endswith("(not so)")
+
+
 def test_a_number_shows_its_tipping_point(page, report):
     page.open(report("replication"))
     assert page.text("#tipping-marks") == "usual 60% tipping point 90% actual 97%"

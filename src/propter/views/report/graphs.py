@@ -144,7 +144,8 @@ def _view(
     worlds = []
     for each in supposed:
         rival = world.describe_in_words(next(iter(each.result.set)))
-        name = _WAYS.get(each.kind) or f"Without \u201c{title_of(rival)}\u201d"
+        joiner = "With" if rival.is_boolean and not rival.value else "Without"
+        name = _WAYS.get(each.kind) or f"{joiner} \u201c{title_of(rival)}\u201d"
         caption = each.result.sentence + if_unobserved(judgement.candidate)
         states = _states(model, each.result, variables)
         worlds.append({"name": name, "kind": each.kind, "caption": caption, "states": states})

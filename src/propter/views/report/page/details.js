@@ -42,7 +42,7 @@ function showWords(entry, cause) {
 export function showDetails(entry, cause, headline) {
   const isHeadline = cause.sentence === headline;
   byId("sentence").textContent = isHeadline
-    ? `${cause.rank ? "The answer" : "The best suspect"}: ${cause.title}`
+    ? `${cause.rank ? "The answer" : "The best suspect"}: ${cause.title}${cause.value === "no" ? " (not so)" : ""}`
     : cause.sentence;
   fill("reasons", "li", cause.reasons);
   byId("tipping").hidden = !cause.tipping;
